@@ -1,0 +1,18 @@
+//! Runs the generator on the tables that the enabled features need.
+
+// A package cannot be its own build dependency, so the generator is mounted here.
+#[expect(dead_code, reason = "the library uses the rest")]
+#[path = "src/codegen/mod.rs"]
+mod codegen;
+
+use codegen::Generator;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    if cfg!(feature = "opencl") {
+        Generator::new("options.def.ron").extend("tables/vendors.ron").embedded().run();
+    }
+    if cfg!(feature = "spirv") {
+        Generator::new("tables/llvm-spirv.ron").embedded().run();
+    }
+}

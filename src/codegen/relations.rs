@@ -1,0 +1,161 @@
+//! Resolves what rows say about each other.
+
+use super::error::TableError;
+use super::row::{Checked, Constant, constant};
+use super::schema::{self, Literal, Type};
+
+/// A row's references, as positions.
+#[derive(Default)]
+pub(super) struct Relations {
+    pub effects: Vec<Effect>,
+    pub requires: Vec<usize>,
+    pub conflicts: Vec<usize>,
+    pub ignored_with: Vec<usize>,
+    pub ignored_without: Vec<usize>,
+    pub on_with: Vec<usize>,
+}
+
+pub(super) struct Effect {
+    pub target: usize,
+    pub action: Action,
+    pub when: Option<i64>,
+    pub unless: Option<usize>,
+}
+
+pub(super) enum Action {
+    Set(i64),
+    Or(u32),
+    Pass,
+    Enable(usize),
+}
+
+/// Resolves the references of the row at `index`.
+pub(super) fn resolve(rows: &[Checked], index: usize) -> Result<Relations, String> {
+    let (resolver, row) = (Resolver { rows, index }, &rows[index].row);
+    let list = |names: &[String]| {
+        names.iter().map(|name| resolver.row(name)).collect::<Result<Vec<_>, _>>()
+    };
+    let effects = row.alias.iter().chain(&row.implies).map(|effect| resolver.complete(effect));
+    Ok(Relations {
+        effects: effects.collect::<Result<_, _>>()?,
+        requires: list(&row.requires)?,
+        conflicts: list(&row.conflicts)?,
+        ignored_with: list(&row.ignored_with)?,
+        ignored_without: list(&row.ignored_without)?,
+        on_with: match &row.kind {
+            Type::Toggles { on_with, .. } => list(on_with)?,
+            _ => vec![],
+        },
+    })
+}
+
+struct Resolver<'a> {
+    rows: &'a [Checked],
+    index: usize,
+}
+
+impl Resolver<'_> {
+    fn row(&self, name: &str) -> Result<usize, String> {
+        match self.rows.iter().position(|other| other.row.name == name) {
+            None => Err(format!("`{name}` is not the name of an option")),
+            Some(index) if index == self.index => Err("the option refers to itself".into()),
+            Some(index) => Ok(index),
+        }
+    }
+
+    fn complete(&self, written: &schema::Effect) -> Result<Effect, String> {
+        let (source, mut effect) = (&self.rows[self.index], self.effect(written)?);
+        let conditional = effect.when.is_some() || effect.unless.is_some();
+        match (source.is_alias(), &effect.action) {
+            (true, Action::Enable(_)) => Err("`Enable` belongs in `implies`".into()),
+            (true, _) if conditional => Err("`When` and `Unless` belong in `implies`".into()),
+            (false, Action::Or(_) | Action::Pass) => {
+                Err("`Or` and `Pass` belong in `alias`".into())
+            }
+            (false, _) if source.row.kind.is_boolean() && source.is_stored() => {
+                effect.when.get_or_insert(1);
+                Ok(effect)
+            }
+            _ => Ok(effect),
+        }
+    }
+
+    fn effect(&self, written: &schema::Effect) -> Result<Effect, String> {
+        use schema::Effect::{Enable, Off, On, Or, Pass, Set, Unless, When};
+        let (name, literal) = match written {
+            When(literal, inner) => {
+                let when = Some(self.number(self.index, literal)?);
+                return Ok(Effect { when, ..self.effect(inner)? });
+            }
+            Unless(other, inner) => {
+                return Ok(Effect { unless: Some(self.row(other)?), ..self.effect(inner)? });
+            }
+            On(name) => (name, Some(Literal::Bool(true))),
+            Off(name) => (name, Some(Literal::Bool(false))),
+            Set(name, literal) => (name, Some(literal.clone())),
+            Or(name, _) | Pass(name) | Enable(name, _) => (name, None),
+        };
+        let target = self.row(name)?;
+        let (source, other) = (&self.rows[self.index], &self.rows[target]);
+        let single = other.is_stored() && !other.accumulates();
+        let action = match (written, literal, &other.row.kind) {
+            (_, Some(literal), _) if single => Action::Set(self.number(target, &literal)?),
+            (&Or(_, bits), _, Type::Mask(_)) => Action::Or(bits),
+            (Pass(_), _, kind) if single && *kind == source.row.kind && kind.is_text() => {
+                Action::Pass
+            }
+            (Enable(_, toggle), _, Type::Toggles { names, .. }) => {
+                let position = names.iter().position(|known| known.name == *toggle);
+                Action::Enable(position.ok_or(format!("`{name}` has no toggle `{toggle}`"))?)
+            }
+            _ => {
+                return Err(format!(
+                    "this effect does not suit the `type` or `repeat` of `{name}`"
+                ));
+            }
+        };
+        Ok(Effect { target, action, when: None, unless: None })
+    }
+
+    fn number(&self, index: usize, literal: &Literal) -> Result<i64, String> {
+        let subject = &self.rows[index];
+        match constant(&subject.row.kind, literal) {
+            Ok(Constant::Number(number)) if subject.is_stored() => Ok(number),
+            Ok(_) => Err(format!(
+                "an effect cannot set or test text or a list, as `{}` is",
+                subject.row.name
+            )),
+            Err(problem) => Err(format!("for `{}`, {problem}", subject.row.name)),
+        }
+    }
+}
+
+/// The rows that imply something, each before those that it implies and otherwise in table order.
+pub(super) fn implication_order(rows: &[Checked]) -> Result<Vec<usize>, TableError> {
+    let mut waiting: Vec<usize> =
+        (0..rows.len()).filter(|&i| !rows[i].row.implies.is_empty()).collect();
+    let mut order = Vec::new();
+    let targets: Vec<std::collections::BTreeSet<_>> =
+        rows.iter().map(|row| row.relations.effects.iter().map(|e| e.target).collect()).collect();
+    let cause =
+        |waiting: &[usize], row| waiting.iter().copied().find(|&i| targets[i].contains(&row));
+    while let Some(ready) = waiting.iter().position(|&row| cause(&waiting, row).is_none()) {
+        order.push(waiting.remove(ready));
+    }
+    let Some(&stuck) = waiting.first() else { return Ok(order) };
+
+    // Every row that is left has a cause that is left, so following causes must come round.
+    let mut trail = vec![stuck];
+    while let Some(next) = cause(&waiting, trail[trail.len() - 1]) {
+        if let Some(start) = trail.iter().position(|&row| row == next) {
+            trail.drain(..start);
+            trail.push(next);
+            break;
+        }
+        trail.push(next);
+    }
+    let names: Vec<_> = trail.iter().rev().map(|&row| rows[row].row.name.as_str()).collect();
+    Err(rows[trail[0]]
+        .at
+        .error(format!("the implications form a cycle: {}", names.join(" implies "))))
+}

@@ -1,0 +1,95 @@
+//! A set of table rows that never allocates.
+
+use std::ops::{BitAnd, BitOr, Sub};
+
+/// The position of an option in its table. The generator refuses a table with more rows.
+pub(crate) type Row = u8;
+
+/// One bit for each row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RowSet(pub [u64; 4]);
+
+impl RowSet {
+    pub(crate) const EMPTY: Self = Self([0; 4]);
+    pub(crate) const ALL: Self = Self([u64::MAX; 4]);
+
+    /// The union of the `sets` that the bits of `chosen` pick.
+    #[inline]
+    pub fn union_of(sets: &[Self], chosen: u32) -> Self {
+        let picked = sets.iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);
+        picked.fold(Self::EMPTY, |union, (_, set)| union | *set)
+    }
+
+    /// Whether `row` is a member.
+    #[inline]
+    pub fn contains(&self, row: Row) -> bool {
+        self.0[usize::from(row / 64)] >> (row % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, row: Row) {
+        self.0[usize::from(row / 64)] |= 1 << (row % 64);
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, row: Row, member: bool) {
+        let word = &mut self.0[usize::from(row / 64)];
+        *word = *word & !(1 << (row % 64)) | u64::from(member) << (row % 64);
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Removes and returns the lowest row.
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<Row> {
+        let (index, word) = (0..).zip(&mut self.0).find(|(_, word)| **word != 0)?;
+        let bit = word.trailing_zeros();
+        *word &= *word - 1;
+        Some((index * 64 + bit) as Row)
+    }
+
+    /// The rows in table order.
+    pub(crate) fn iter(mut self) -> impl Iterator<Item = Row> {
+        std::iter::from_fn(move || self.pop())
+    }
+
+    #[inline]
+    fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|i| operation(self.0[i], other.0[i])))
+    }
+}
+
+impl BitAnd for RowSet {
+    type Output = Self;
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for RowSet {
+    type Output = Self;
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl Sub for RowSet {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.combine(other, |a, b| a & !b)
+    }
+}
+
+impl FromIterator<Row> for RowSet {
+    fn from_iter<I: IntoIterator<Item = Row>>(rows: I) -> Self {
+        let mut set = Self::EMPTY;
+        rows.into_iter().for_each(|row| set.insert(row));
+        set
+    }
+}

@@ -1,0 +1,150 @@
+//! Guesses what the author of a wrong word meant.
+
+use super::escape::{Quoted, is_invisible};
+use super::lookup::Found;
+use super::parsed::Dialect;
+use super::quoting::is_blank;
+use super::table::{Attributes, Kind, OptionInfo, Table, Visibility};
+
+/// Longer words are no misspelling of anything, and comparing them would be slow.
+const MAX_COMPARED: usize = 100;
+
+pub(crate) fn did_you_mean(text: &str) -> String {
+    format!("did you mean {}?", Quoted(text))
+}
+
+impl Table {
+    /// A hint at the option that was meant by a word that names none.
+    pub fn suggest(&self, word: &str) -> Option<String> {
+        for_unknown(self, &Dialect::DEFAULT, word)
+    }
+}
+
+/// The hint for a word that starts with a dash but names nothing.
+pub(crate) fn for_unknown(table: &Table, dialect: &Dialect, word: &str) -> Option<String> {
+    if word.bytes().any(|byte| is_blank(byte) && byte != b' ') {
+        return Some(SPACES_ONLY.into());
+    }
+    if word.len() > MAX_COMPARED {
+        return None;
+    }
+    pasted(word).or_else(|| missing_space(table, word)).or_else(|| {
+        let (name, value) = word.split_at(word.find('=').unwrap_or(word.len()));
+        let offered = table.rows().filter(|&row| !dialect.foreign.contains(row));
+        let names = offered
+            .map(|row| table.option(row))
+            .filter(|info| info.visibility != Visibility::Internal)
+            .flat_map(OptionInfo::spellings);
+        Some(did_you_mean(&format!("{}{value}", nearest(name, names)?)))
+    })
+}
+
+const SPACES_ONLY: &str = "a tab or line break does not separate options here; use a space";
+
+/// The hint for a word with no dash, where the word alone shows what is wrong.
+pub(crate) fn for_stray(table: &Table, word: &str) -> Option<String> {
+    match word.as_bytes() {
+        [first, ..] if is_blank(*first) && *first != b' ' => Some(SPACES_ONLY.into()),
+        [b'"' | b'\'', b'-', ..] => Some("an option cannot start with a quote here".into()),
+        b"\\" => Some("a line needs no backslash to continue; remove it".into()),
+        _ if word.len() > MAX_COMPARED => None,
+        _ => pasted(word)
+            .filter(|_| retyped(word).trim_start_matches('"').starts_with('-'))
+            .or_else(|| {
+                let dashed = format!("-{word}");
+                (word.len() > 2 && is_whole_option(table, &dashed)).then(|| did_you_mean(&dashed))
+            }),
+    }
+}
+
+/// The hint for a value that is not among the choices.
+pub(crate) fn for_value(info: &OptionInfo, internal: bool, text: &str) -> Option<String> {
+    let choices = info.kind.choices().iter().filter(|choice| internal || !choice.internal);
+    let names = choices.map(|choice| choice.name);
+    let text = retyped(text.get(..text.len().min(MAX_COMPARED))?).replace(['"', '='], "");
+    match info.kind {
+        Kind::Choice(_) => {
+            let completes = |name: &&str| text.len() > 1 && name.ends_with(&text);
+            let name = names.clone().find(completes).or_else(|| nearest(&text, names))?;
+            Some(format!("{}{}{name}", info.name, info.separator()))
+        }
+        Kind::Toggles { .. } => {
+            let sign = if text.starts_with('-') { '-' } else { '+' };
+            let name = nearest(text.trim_start_matches(['+', '-']), names.chain(["all"]))?;
+            Some(format!("{sign}{name}"))
+        }
+        _ => None,
+    }
+}
+
+/// What a keyboard would have produced in place of a web page's typography.
+fn retyped(text: &str) -> String {
+    let retype = |character| match character {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{ff0d}' => Some('-'),
+        '“' | '”' | '„' | '‘' | '’' => Some('"'),
+        _ if is_invisible(character) => character.is_whitespace().then_some(' '),
+        _ => Some(character),
+    };
+    text.chars().filter_map(retype).collect()
+}
+
+fn pasted(word: &str) -> Option<String> {
+    let retyped = retyped(word);
+    let cause = "it holds a dash, quote or space pasted from formatted text";
+    (retyped != word).then(|| format!("{cause}; {}", did_you_mean(&retyped)))
+}
+
+/// Whether `word` is an exact name, with nothing after it but perhaps `=VALUE`.
+fn is_whole_option(table: &Table, word: &str) -> bool {
+    matches!(table.find(word.as_bytes()), Found::Name { length, equals, .. } if equals || length == word.len())
+}
+
+fn missing_space(table: &Table, word: &str) -> Option<String> {
+    let is_public = |word: &str| {
+        let row = table.find(word.as_bytes()).row();
+        row.filter(|&row| !table.index.internal.contains(row)).map(|row| table.option(row))
+    };
+    (2..word.len()).filter_map(|at| word.split_at_checked(at)).find_map(|(first, second)| {
+        if !is_whole_option(table, first) {
+            return None;
+        }
+        let info = is_public(first)?;
+        let two_options = matches!(info.kind, Kind::Flag) && is_public(second).is_some();
+        let choices = info.kind.choices();
+        let name_and_value =
+            info.has(Attributes::SPACE) && choices.iter().any(|c| c.name == second);
+        (two_options || name_and_value).then(|| did_you_mean(&format!("{first} {second}")))
+    })
+}
+
+/// The candidate that is the fewest edits from `word`, or else the shortest that continues it.
+/// Letter case and leading dashes do not count.
+pub(crate) fn nearest<'c>(
+    word: &str,
+    candidates: impl Iterator<Item = &'c str> + Clone,
+) -> Option<&'c str> {
+    let word = word.trim_start_matches('-').to_ascii_lowercase();
+    let limit = (word.len() / 4).clamp(usize::from(word.len() > 2), 4);
+    let word_letters = letters(&word);
+    let distance = |candidate: &str| {
+        let candidate = candidate.trim_start_matches('-');
+        // Two lower bounds that cost far less than the distance itself.
+        if candidate.len().abs_diff(word.len()) > limit
+            || (letters(candidate) ^ word_letters).count_ones() as usize > 2 * limit
+        {
+            return None;
+        }
+        Some(strsim::osa_distance(&word, &candidate.to_ascii_lowercase())).filter(|&d| d <= limit)
+    };
+    let continues = |candidate: &&str| {
+        let start = candidate.trim_start_matches('-').get(..word.len());
+        word.len() > 2 && start.is_some_and(|start| start.eq_ignore_ascii_case(&word))
+    };
+    let close = candidates.clone().filter_map(|name| Some((distance(name)?, name)));
+    let closest = close.min_by_key(|&(distance, _)| distance).map(|(_, name)| name);
+    closest.or_else(|| candidates.filter(continues).min_by_key(|name| name.len()))
+}
+
+fn letters(word: &str) -> u64 {
+    word.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64))
+}

@@ -1,0 +1,39 @@
+//! A table-driven parser for the option strings of `clBuildProgram`, `clCompileProgram` and
+//! `clLinkProgram`.
+//!
+//! ```
+//! # #[cfg(feature = "opencl")] {
+//! use clopts::{Bucket, OptLevel, OptionId, Origin};
+//!
+//! let options = clopts::parse(r#"-cl-fast-relaxed-math -D N=4 -I "my dir" -O2"#).unwrap();
+//! assert_eq!(options.opt_level(), OptLevel::O2);
+//! assert!(options.mad_enable());
+//! assert_eq!(options.origin(OptionId::MadEnable), Origin::Implied(OptionId::UnsafeMathOptimizations));
+//!
+//! let frontend: Vec<String> = options.bucket(Bucket::Frontend).map(String::from).collect();
+//! assert!(frontend.ends_with(&["-O2".into(), "-DN=4".into(), "-Imy dir".into()]));
+//!
+//! let error = clopts::parse("-cl-mad-enabel").unwrap_err();
+//! assert_eq!(error.cl_error(), -43);
+//! assert!(error.to_string().contains("did you mean `-cl-mad-enable`?"));
+//! # }
+//! ```
+//!
+//! Parsing is pure, and allocates nothing for a string that it accepts.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `opencl` | `parse`, `Parser`, `Options` and the `portability` module |
+//! | `spirv` | The `spirv` module: the options of `llvm-spirv` |
+//! | `device` | The `device` module: device files, AMD targets and compiler command lines |
+//! | `codegen` | The `codegen` module, which makes a parser from your own table |
+//! | `capi` | The C interface of `include/clopts.h` |
+//! | `cli` (default) | The programs, with `opencl`, `spirv` and `device` |
+
+// Generated code names this crate in the same way here as in any other crate.
+extern crate self as clopts;
+
+#[cfg(feature = "codegen")]
+pub mod codegen;
+pub mod engine;
+
