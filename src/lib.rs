@@ -36,4 +36,12 @@ extern crate self as clopts;
 #[cfg(feature = "codegen")]
 pub mod codegen;
 pub mod engine;
+#[cfg(feature = "opencl")]
+mod opencl;
+#[cfg(feature = "opencl")]
+pub mod portability;
 
+#[cfg(feature = "opencl")]
+pub use engine::{Origin, Value, input::Layer, parsed::Unknown};
+#[cfg(feature = "opencl")]
+pub use opencl::*;

@@ -1,0 +1,50 @@
+//! An accepted string. The generator adds a getter for each option.
+
+use std::borrow::Cow;
+
+use super::{Bucket, Parser, SLOTS, Stage};
+use crate::engine::private::Parsed;
+use crate::engine::{Args, Span};
+
+/// Options that were accepted.
+///
+/// A result borrows its input; [`into_owned`](Self::into_owned) gives one to keep with a program
+/// object. A getter returns the final value, after aliases and implications.
+#[derive(Clone)]
+pub struct Options<'a> {
+    pub(crate) parsed: Parsed<'a, [i64; SLOTS]>,
+    pub(crate) parser: Parser,
+}
+
+impl Options<'_> {
+    /// The call that the options were read for.
+    pub fn stage(&self) -> Stage {
+        self.parser.stage
+    }
+
+    /// The arguments of one bucket: settings in table order, then items in the order written.
+    #[inline]
+    pub fn bucket(&self, bucket: Bucket) -> Args<'_> {
+        let (parsed, rows, legal) = (self.parsed(), bucket.info().rows, self.stage().rows());
+        match (bucket, self.stage()) {
+            (Bucket::Runtime, _) => parsed.readable_args(rows, legal),
+            (Bucket::Link, Stage::Link) => parsed.readable_args(legal, legal),
+            _ => parsed.bucket(bucket.info()),
+        }
+    }
+
+    /// The words that [`Unknown::HandBack`](crate::Unknown::HandBack) kept, in order.
+    pub fn unknown(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.parsed().handed_back()
+    }
+
+    /// The name of the layer that a span lies in, unless that is the main string.
+    pub fn layer_name(&self, span: Span) -> Option<&str> {
+        self.parsed.input.layer_name(span.layer)
+    }
+
+    /// A result that holds its own copy of the input.
+    pub fn into_owned(self) -> Options<'static> {
+        Options { parsed: self.parsed.into_owned(), parser: self.parser }
+    }
+}

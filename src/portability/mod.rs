@@ -1,0 +1,23 @@
+//! Predicts what each OpenCL runtime does with a string.
+//!
+//! ```
+//! use clopts::Stage;
+//! use clopts::portability::{Runtime, Verdict, check};
+//!
+//! let report = check(r#"-DTYPE="unsigned int""#, Stage::Build, &[Runtime::Amd, Runtime::Pocl]);
+//! assert!(matches!(report.verdicts[0], (Runtime::Amd, Verdict::Refused(_))));
+//! assert!(matches!(report.verdicts[1], (Runtime::Pocl, Verdict::Accepted)));
+//! assert_eq!(report.rewrite, Some(Ok(r#"-D "TYPE=unsigned int""#.into())));
+//! ```
+//!
+//! To read a string as one runtime does, use [`Parser::runtime`](crate::Parser::runtime).
+
+mod check;
+mod profiles;
+mod rewrite;
+mod rules;
+mod runtime;
+pub(crate) mod spelling;
+
+pub use check::{Report, Verdict, check};
+pub use runtime::{Runtime, UnknownRuntime};

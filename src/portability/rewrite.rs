@@ -1,0 +1,118 @@
+//! Searches for a spelling that every chosen runtime reads alike.
+//!
+//! Nothing here knows any runtime's rules: it tries spellings, and the profiles judge them.
+
+use super::Runtime;
+use super::check::{Verdict, verdict};
+use crate::engine::entries::Entry;
+use crate::engine::escape::Quoted;
+use crate::engine::write;
+use crate::engine::{Action, Effect, Kind, Literal, Value};
+use crate::opencl::preprocessor::directory_identity;
+use crate::{OptionId, Options, Parser, Stage, TABLE};
+
+pub(super) fn rewrite(meant: &Options<'_>, runtimes: &[Runtime]) -> Result<String, String> {
+    let search = Search { stage: meant.stage(), runtimes };
+    let mut words = Vec::new();
+    meant.parsed().for_each_essential(meant.stage().rows(), |entry| {
+        search.spell(entry).map(|word| words.push(word))
+    })?;
+    let text = words.join(" ");
+    search.objection(&text, meant).map_or(Ok(text), Err)
+}
+
+struct Search<'a> {
+    stage: Stage,
+    runtimes: &'a [Runtime],
+}
+
+impl Search<'_> {
+    /// Why some runtime does not read `text` as `meant`.
+    fn objection(&self, text: &str, meant: &Options<'_>) -> Option<String> {
+        let parser = Parser::new().stage(self.stage);
+        self.runtimes.iter().find_map(|&runtime| {
+            match verdict(parser.runtime(runtime), text, Some(meant)) {
+                Verdict::Accepted => None,
+                Verdict::Refused(error) => Some(error.diagnostics()[0].to_string()),
+                Verdict::Misread(found) => {
+                    Some(format!("{runtime} changes the {}", found[0].subject))
+                }
+            }
+        })
+    }
+
+    /// The first spelling of one option that works on its own.
+    fn spell(&self, entry: Entry<'_>) -> Result<String, String> {
+        let mut canonical = String::new();
+        let is_expressible = write::push_entry(&mut canonical, entry.clone()).is_ok();
+        let others = other_spellings(&entry);
+        if others.is_empty() && is_expressible {
+            return Ok(canonical);
+        }
+        // An option after the one on trial shows up a spelling that swallows its neighbour.
+        let neighbour =
+            if self.stage == Stage::Link { None } else { Some(OptionId::NoWarnings.name()) };
+        let mut words = write::words([entry.clone()]);
+        let written = words.join(" ");
+        words.extend(neighbour.map(String::from));
+        let words: Vec<_> = words.iter().map(String::as_str).collect();
+        let meant = Parser::new()
+            .parse_words(&words)
+            .map_err(|error| error.diagnostics()[0].to_string())?;
+        let works = |candidate: &String| {
+            self.objection(&format!("{candidate} {}", neighbour.unwrap_or_default()), &meant)
+                .is_none()
+        };
+        let candidates = is_expressible.then(|| canonical.clone()).into_iter().chain(others);
+        if let Some(found) = { candidates }.find(works) {
+            return Ok(found);
+        }
+        // Whether a setting is taken can depend on the others, so the whole string decides that.
+        let is_standard_text =
+            matches!(entry.value, Some(Value::Text(_))) && entry.info.owner.is_none();
+        if is_expressible && !is_standard_text {
+            return Ok(canonical);
+        }
+        let names: Vec<_> = self.runtimes.iter().map(Runtime::to_string).collect();
+        Err(format!("no spelling of {} keeps its value on {}", Quoted(&written), names.join(", ")))
+    }
+}
+
+/// What to try after the canonical spelling, the most widely understood first.
+fn other_spellings(entry: &Entry<'_>) -> Vec<String> {
+    let (name, separator) = (entry.info.name, entry.info.separator());
+    let text = match &entry.value {
+        Some(Value::Text(text)) => text,
+        Some(value) => return aliases_for(entry, value),
+        None => return vec![],
+    };
+    if name == OptionId::FrontendArg.name() {
+        // It may be a standard option that did not need passing through.
+        return vec![text.to_string()];
+    }
+    if !text.contains(['"', '\'', '\\']) && !text.contains(char::is_whitespace) {
+        return vec![];
+    }
+    let mut values = vec![text.to_string()];
+    if matches!(entry.info.kind, Kind::Path) {
+        values.extend([text.trim_end_matches('\\').into(), directory_identity(text)]);
+    }
+    let quotings = |value: &String| {
+        let escaped = value.replace('\\', r"\\").replace('"', "\\\"");
+        [value.clone(), format!("\"{value}\""), format!("'{value}'"), format!("\"{escaped}\"")]
+    };
+    values.iter().flat_map(quotings).map(|value| format!("{name}{separator}{value}")).collect()
+}
+
+/// The aliases that do exactly what giving the option this value does.
+fn aliases_for(entry: &Entry<'_>, value: &Value<'_>) -> Vec<String> {
+    let is_equivalent = |effects: &[Effect]| match effects {
+        [only] if TABLE.option(only.target).name == entry.info.name => match only.action {
+            Action::Set(n) => Value::of_literal(&entry.info.kind, Literal::Number(n)) == *value,
+            _ => false,
+        },
+        _ => false,
+    };
+    let aliases = TABLE.index.aliases.iter().map(|row| TABLE.option(row));
+    aliases.filter(|alias| is_equivalent(alias.effects)).map(|alias| alias.name.into()).collect()
+}

@@ -1,0 +1,167 @@
+//! Applies a profile's rules while the engine reads a string.
+
+use super::Runtime;
+use super::profiles::Rule;
+use crate::engine::diagnostic::{Code, Problem, Problems};
+use crate::engine::escape::Quoted;
+use crate::engine::input::Input;
+use crate::engine::private::{Parsed, RowSet};
+use crate::engine::reader::Token;
+use crate::opencl::stage;
+use crate::{ClStd, OptionId, Owners, Stage, Version};
+
+impl Runtime {
+    fn rules(self, stage: Stage) -> impl Iterator<Item = &'static Rule> {
+        let rules = self.profile().rules.iter();
+        rules.filter(move |(stages, _)| stages.contains(&stage)).map(|(_, rule)| rule)
+    }
+
+    /// The rows that it has heard of, at any stage.
+    fn known_rows(self) -> RowSet {
+        let mut rows = RowSet::ALL - (Owners::all() - self.profile().owners).rows();
+        for (_, rule) in self.profile().rules {
+            if let Rule::Also(options) = rule {
+                options.iter().for_each(|option| rows.insert(option.row()));
+            }
+        }
+        rows
+    }
+
+    pub(crate) fn read(self, stage: Stage, parsed: &mut Parsed<'_>) -> Problems {
+        let legal = if self.profile().lenient_link { RowSet::ALL } else { stage.rows() };
+        let mut vet =
+            Vet { runtime: self, stage, known: self.known_rows(), legal, seen: RowSet::EMPTY };
+        let mut errors = parsed.read(RowSet::ALL, &mut |row, token, input| {
+            vet.seen.insert(row);
+            vet.check(OptionId::of_row(row), token, input)
+        });
+        self.rules(stage).for_each(|rule| self.check_whole(rule, parsed, &mut errors));
+        errors
+    }
+
+    /// The rules that need the final values.
+    fn check_whole(self, rule: &Rule, parsed: &Parsed<'_>, errors: &mut Problems) {
+        let given = |option: OptionId| parsed.is_given(option.row());
+        let language = || parsed.number(OptionId::ClStd.row()).map(|at| ClStd::ALL[at as usize]);
+        let (option, condition, help) = match *rule {
+            Rule::SeparateLinkGroups => return stage::check_link_groups(parsed, errors),
+            Rule::With(option, other) if given(option) && !given(other) => {
+                (option, format!("without `{other}`"), format!("add `{other}`"))
+            }
+            Rule::NotInLanguage(option, refused)
+                if given(option) && language() == Some(refused) =>
+            {
+                let help = "remove it, or compile with -cl-std=CL2.0 or later".into();
+                (option, format!("when the language is {refused}"), help)
+            }
+            _ => return,
+        };
+        let message = format!("{self} refuses `{option}` {condition}");
+        errors.push(Problem::new(Code::Conflict, parsed.span(option.row()), message).help(help));
+    }
+}
+
+/// Judges one occurrence at a time.
+struct Vet {
+    runtime: Runtime,
+    stage: Stage,
+    known: RowSet,
+    legal: RowSet,
+    seen: RowSet,
+}
+
+/// An error's code, what follows the runtime's name in its message, and its hint.
+type Objection = (Code, String, Option<String>);
+
+impl Vet {
+    fn check(&self, option: OptionId, token: &Token<'_>, input: &Input<'_>) -> Option<Problem> {
+        let (code, message, help) = if !self.known.contains(option.row()) {
+            let help = option.info().owner.map(|owner| format!("it is an option of {owner}"));
+            (Code::UnknownOption, format!("does not know `{option}`"), help)
+        } else if !self.legal.contains(option.row()) {
+            let help = Some("give it to clCompileProgram".into());
+            (Code::WrongStage, format!("refuses `{option}` at link"), help)
+        } else if option == OptionId::Define {
+            broken_macro_name(token)?
+        } else {
+            self.runtime
+                .rules(self.stage)
+                .find_map(|rule| self.objection(rule, option, token, input))?
+        };
+        Some(Problem::new(code, token.span, format!("{} {message}", self.runtime)).maybe_help(help))
+    }
+
+    fn objection(
+        &self,
+        rule: &Rule,
+        option: OptionId,
+        token: &Token<'_>,
+        input: &Input<'_>,
+    ) -> Option<Objection> {
+        let version = match self.runtime {
+            Runtime::Khronos(version) => version,
+            _ => Version::new(u8::MAX, 0),
+        };
+        let refusal = |code, help: String| Some((code, format!("refuses `{option}`"), Some(help)));
+        let bad_value = |value: &str, help| {
+            Some((
+                Code::InvalidValue,
+                format!("refuses {} for `{option}`", Quoted(value)),
+                Some(help),
+            ))
+        };
+        match *rule {
+            Rule::Refuses(options, reason) if options.contains(&option) => {
+                refusal(self.refusal_code(option), reason.into())
+            }
+            Rule::RefusesSpelling(start) if token.place.text(input).starts_with(start) => {
+                let message = format!("does not know the long name of `{option}`");
+                Some((Code::UnknownOption, message, Some(format!("write `{option}`"))))
+            }
+            Rule::Values(limited, values) if limited == option => token.value?.inspect(|value| {
+                let help = || format!("it takes {}", values.join(", "));
+                if values.contains(&value) { None } else { bad_value(value, help()) }
+            }),
+            Rule::LanguageUpToVersion if option == OptionId::ClStd => {
+                token.value?.inspect(|value| {
+                    let needed = value.parse::<ClStd>().ok()?.version();
+                    if needed > version {
+                        bad_value(value, format!("it needs OpenCL {needed}"))
+                    } else {
+                        None
+                    }
+                })
+            }
+            Rule::After(options, first)
+                if options.contains(&option) && !self.seen.contains(first.row()) =>
+            {
+                Some((Code::Conflict, format!("takes `{option}` here only after `{first}`"), None))
+            }
+            Rule::Since(options, since) if options.contains(&option) && version < since => {
+                refusal(Code::UnknownOption, format!("it needs OpenCL {since}"))
+            }
+            Rule::Until(dropped, until) if dropped == option && version >= until => {
+                refusal(Code::UnknownOption, format!("OpenCL {until} withdrew it"))
+            }
+            _ => None,
+        }
+    }
+
+    /// An option that is refused at every stage is unknown; any other is at the wrong one.
+    fn refusal_code(&self, option: OptionId) -> Code {
+        let refuses =
+            |rule: &Rule| matches!(rule, Rule::Refuses(options, _) if options.contains(&option));
+        let always = Stage::ALL.iter().all(|&stage| self.runtime.rules(stage).any(refuses));
+        if always { Code::UnknownOption } else { Code::WrongStage }
+    }
+}
+
+/// A line break before the `=` ends the `#define`, and leaves the rest as a syntax error.
+fn broken_macro_name(token: &Token<'_>) -> Option<Objection> {
+    let is_broken =
+        |text: &str| text.bytes().take_while(|&b| b != b'=').any(|b| b == b'\n' || b == b'\r');
+    token.value?.inspect(is_broken).then(|| {
+        let help = "separate options with spaces".into();
+        (Code::InvalidValue, "takes the line break as part of the macro's name".into(), Some(help))
+    })
+}
