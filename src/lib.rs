@@ -40,6 +40,8 @@ pub mod engine;
 mod opencl;
 #[cfg(feature = "opencl")]
 pub mod portability;
+#[cfg(feature = "spirv")]
+pub mod spirv;
 
 #[cfg(feature = "opencl")]
 pub use engine::{Origin, Value, input::Layer, parsed::Unknown};
