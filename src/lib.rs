@@ -35,6 +35,8 @@ extern crate self as clopts;
 
 #[cfg(feature = "codegen")]
 pub mod codegen;
+#[cfg(feature = "device")]
+pub mod device;
 pub mod engine;
 #[cfg(feature = "opencl")]
 mod opencl;

@@ -1,0 +1,78 @@
+//! Clang's arguments for an AMDGPU code object.
+
+use std::ffi::OsString;
+
+use super::{AmdTarget, ForceDenormals, Toolchain};
+use crate::{OptionId, Options};
+
+impl AmdTarget {
+    pub(super) fn clang_args(
+        &self,
+        options: &Options<'_>,
+        force: ForceDenormals,
+        toolchain: &Toolchain,
+    ) -> Vec<OsString> {
+        let keeps = self.keeps_denormals(options, force);
+        let mode = if keeps { "ieee" } else { "preserve-sign" };
+        let mut args: Vec<OsString> = vec![
+            "--target=amdgcn-amd-amdhsa".into(),
+            format!("-mcpu={self}").into(),
+            "-Xclang".into(),
+            format!("-fdenormal-fp-math-f32={mode}").into(),
+        ];
+        if options.is_given(OptionId::CodeObjectVersion) {
+            args.push(format!("-mcode-object-version={}", options.code_object_version()).into());
+        }
+        // The driver picks the device library that flushes from this flag, or else from the
+        // processor, and never from the mode above.
+        if !keeps && !options.denorms_are_zero() {
+            args.push("-cl-denorms-are-zero".into());
+        }
+        if keeps && self.generation() < 9 {
+            args.push("-nogpulib".into());
+            for name in self.libraries_that_keep_denormals(options, toolchain.clang) {
+                let path = toolchain.device_libraries.join(name + ".bc").into();
+                args.extend([
+                    "-Xclang".into(),
+                    "-mlink-builtin-bitcode".into(),
+                    "-Xclang".into(),
+                    path,
+                ]);
+            }
+        } else {
+            let mut path = OsString::from("--rocm-device-lib-path=");
+            path.push(&toolchain.device_libraries);
+            args.push(path);
+        }
+        args
+    }
+
+    /// The libraries that the driver would link for gfx8, but with `daz_opt` off.
+    fn libraries_that_keep_denormals(&self, options: &Options<'_>, clang: u32) -> Vec<String> {
+        let switches = [
+            ("daz_opt", false),
+            ("unsafe_math", options.unsafe_math_optimizations()),
+            ("finite_only", options.finite_math_only()),
+            ("correctly_rounded_sqrt", options.fp32_correctly_rounded_divide_sqrt()),
+            ("wavefrontsize64", true),
+        ];
+        let given =
+            options.is_given(OptionId::CodeObjectVersion).then(|| options.code_object_version());
+        let abi = given.unwrap_or(match clang {
+            ..=17 => 4,
+            18..=20 => 5,
+            _ => 6,
+        });
+        let switch = |(name, on)| format!("oclc_{name}_{}", if on { "on" } else { "off" });
+        let versions = [
+            format!("oclc_isa_version_{}", self.isa_version()),
+            format!("oclc_abi_version_{abi}00"),
+        ];
+        ["opencl", "ocml", "ockl"]
+            .map(String::from)
+            .into_iter()
+            .chain(switches.map(switch))
+            .chain(versions)
+            .collect()
+    }
+}
