@@ -1,0 +1,40 @@
+//! What the two programs share.
+
+pub mod files;
+pub mod terminal;
+
+use std::env;
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use clopts::device::ForceDenormals;
+use clopts::engine::Escaped;
+
+/// Ends a program. An error is printed and gives `failure`; a closed pipe is no error.
+pub fn finish(outcome: Result<ExitCode>, failure: u8) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        terminal::report(&terminal::describe(&error));
+        failure.into()
+    })
+}
+
+/// The setting of the variable with which ROCm overrides a device's report of denormals.
+pub fn force_denormals() -> Result<ForceDenormals> {
+    const NAME: &str = "AMD_GPU_FORCE_SINGLE_FP_DENORM";
+    let value = env::var_os(NAME).unwrap_or_default();
+    let value = value.to_string_lossy();
+    value
+        .trim()
+        .parse()
+        .map_err(|_| anyhow!("{NAME} must be 1, 0 or -1, not `{}`", Escaped(&value)))
+}
+
+/// A program's manual page, in roff.
+pub fn man_page(command: clap::Command, out: &mut dyn io::Write) -> io::Result<()> {
+    clap_mangen::Man::new(command).render(out)
+}

@@ -1,0 +1,77 @@
+//! `optdump diff` and `optdump link`: commands on several strings.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use clopts::engine::Escaped;
+use clopts::{Compare, Conflict, Difference, Module, Options, Parser, Stage};
+use serde_json::{Value as Json, json};
+
+use crate::args::{Diff, Link};
+use crate::json;
+use crate::output::Output;
+
+/// One difference in a line, with `verb` between its sides.
+pub fn describe(difference: &Difference, verb: &str) -> String {
+    let [left, right] = [&difference.left, &difference.right].map(|side| {
+        let quoted: Vec<_> = side.iter().map(|text| format!("`{}`", Escaped(text))).collect();
+        if quoted.is_empty() { "not set".into() } else { quoted.join(" ") }
+    });
+    format!("{}: {left} {verb} {right}", difference.subject)
+}
+
+pub fn diff(args: &Diff, out: &mut Output) -> Result<bool> {
+    let parser = args.reading.parser();
+    let a = parser.parse(&args.a).context("the first string is refused")?;
+    let b = parser.parse(&args.b).context("the second string is refused")?;
+    let differences = a.diff(
+        &b,
+        if args.ignore_preprocessor { Compare::WithoutPreprocessor } else { Compare::All },
+    );
+    if args.json {
+        out.json(&json!({"same": differences.is_empty(), "differences": json::differences(&differences, ["a", "b"])}))?;
+    } else {
+        differences
+            .iter()
+            .try_for_each(|difference| writeln!(out, "{}", describe(difference, "->")))?;
+    }
+    Ok(differences.is_empty())
+}
+
+pub fn link(args: &Link, out: &mut Output) -> Result<bool> {
+    let (linker, compiler) =
+        (Parser::new().stage(Stage::Link), Parser::new().stage(Stage::Compile));
+    let link = linker.parse(&args.link_options).context("the link options are refused")?;
+    let open = linker.parse("-create-library -enable-link-options")?;
+    let closed = linker.parse("-create-library")?;
+    let kinds =
+        [(&args.objects, None), (&args.open_library, Some(&open)), (&args.library, Some(&closed))];
+    let mut inputs = Vec::new();
+    for (text, created) in
+        kinds.iter().flat_map(|(texts, created)| texts.iter().map(|text| (text, *created)))
+    {
+        let compiled = compiler.parse(text);
+        inputs.push((
+            compiled.with_context(|| format!("module {} is refused", inputs.len() + 1))?,
+            created,
+        ));
+    }
+    let modules: Vec<_> = (inputs.iter())
+        .map(|(compiled, created)| {
+            created
+                .map_or(Module::Object(compiled), |created| Module::Library { compiled, created })
+        })
+        .collect();
+    let linked = link.link(&modules)?;
+    let merged = linked.modules.iter().map(Options::canonical).collect::<Result<Vec<_>, _>>()?;
+    if args.json {
+        let conflict = |Conflict { option, values }: &Conflict| json!({"option": option.name(), "values": values.iter().cloned().map(json::value).collect::<Json>()});
+        out.json(&json!({"modules": merged, "conflicts": linked.conflicts.iter().map(conflict).collect::<Json>()}))?;
+    } else {
+        for (number, text) in (1..).zip(&merged) {
+            out.field(&format!("module {number}"), Escaped(text))?;
+        }
+        out.list("conflict", &linked.conflicts)?;
+    }
+    Ok(linked.conflicts.is_empty())
+}

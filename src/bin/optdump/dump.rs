@@ -1,0 +1,175 @@
+//! The main job: read OpenCL options and show the result.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use clopts::engine::{Diagnostics, Escaped, Origin, Setting, Span};
+use clopts::{Bucket, DumpFlags, Error, Layer, OptionId, Options, Parser};
+use serde_json::Value as Json;
+
+use crate::args::Dump;
+use crate::common::terminal::{self, shell_word, show_words};
+use crate::output::{Output, columns};
+use crate::summary::Summary;
+use crate::toolchain::{Plan, Platform};
+use crate::{input, json, lines};
+
+/// Everything but the options themselves that decides how they are read.
+struct Context {
+    parser: Parser,
+    layers: Result<Vec<Layer>, Error>,
+    platform: Platform,
+}
+
+impl Context {
+    /// Reads one string, or several words.
+    fn read<'a>(
+        &'a self,
+        words: Result<&'a [&'a str], Diagnostics>,
+    ) -> Result<Accepted<'a>, Error> {
+        let layers = self.layers.as_ref().map_err(Clone::clone)?;
+        let options = match words.map_err(|diagnostics| self.parser.refuse(diagnostics))? {
+            [] => self.parser.parse_layers("", layers),
+            [text] => self.parser.parse_layers(text, layers),
+            words => self.parser.parse_words(words),
+        }?;
+        Ok(Accepted { plan: self.platform.plan(&options)?, options })
+    }
+}
+
+struct Accepted<'a> {
+    options: Options<'a>,
+    plan: Plan<'a>,
+}
+
+pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
+    if args.env && args.source.words.len() > 1 {
+        bail!("--env adds to a string, so give the options as one argument");
+    }
+    let context = Context {
+        parser: args.reading.parser(),
+        layers: if args.env { Layer::from_environment(args.reading.stage) } else { Ok(vec![]) },
+        platform: Platform::new(args)?,
+    };
+    if let Some(path) = &args.source.lines {
+        return run_lines(&context, path, args.json, out);
+    }
+    let words = input::read(&args.source.words, args.source.file.as_deref())?;
+    let words = input::borrow(&words);
+    let result = context.read(words.as_deref().map_err(Clone::clone));
+    if args.json {
+        out.json(&report(&result))?;
+        return Ok(result.is_ok());
+    }
+    let error = match result {
+        Ok(accepted) => match print(&accepted, args, out)? {
+            Ok(()) => return Ok(true),
+            Err(error) => error,
+        },
+        Err(error) => error,
+    };
+    terminal::report(&format!("{error:#}\n\nrefused with OpenCL error {}", error.cl_error()));
+    Ok(false)
+}
+
+fn run_lines(context: &Context, path: &Path, as_json: bool, out: &mut Output) -> Result<bool> {
+    let mut summary = Summary::new();
+    lines::for_each(path, |number, line| {
+        let words = line.map(|line| [line]);
+        let result = context.read(words.as_ref().map(|line| &line[..]).map_err(Clone::clone));
+        summary.add(number, result.as_ref().map(|accepted| &accepted.options));
+        if as_json {
+            let mut report = report(&result);
+            report["line"] = number.into();
+            out.json(&report)?;
+        }
+        Ok(())
+    })?;
+    if !as_json {
+        summary.print(out)?;
+    }
+    Ok(summary.is_clean())
+}
+
+fn report(result: &Result<Accepted<'_>, Error>) -> Json {
+    result.as_ref().map_or_else(json::refusal, |Accepted { options, plan }| {
+        let mut report = json::acceptance(options);
+        plan.add_to(&mut report);
+        report
+    })
+}
+
+/// Prints what the flags ask for. The inner error is that no canonical form exists.
+fn print(accepted: &Accepted<'_>, args: &Dump, out: &mut Output) -> io::Result<Result<(), Error>> {
+    let Accepted { options, plan } = accepted;
+    warn(&options.warnings());
+    let line = match args.bucket.map(|bucket| options.bucket(bucket).map(String::from)) {
+        Some(mut words) if args.null => {
+            return words.try_for_each(|word| write!(out, "{word}\0")).map(Ok);
+        }
+        Some(words) => {
+            Ok(words.map(|word| shell_word(&word).into_owned()).collect::<Vec<_>>().join(" "))
+        }
+        None if args.canonical => options.canonical(),
+        None if args.key => options.key().map(|key| key.to_string()),
+        None => return view(options, plan, out).map(Ok),
+    };
+    match line {
+        // A program needs the exact text; a terminal must not be given it.
+        Ok(line) if out.is_terminal => writeln!(out, "{}", Escaped(&line)).map(Ok),
+        Ok(line) => writeln!(out, "{line}").map(Ok),
+        Err(error) => Ok(Err(error)),
+    }
+}
+
+pub fn warn(warnings: &Diagnostics) {
+    if !warnings.is_empty() {
+        terminal::report(&format!("{warnings:#}\n"));
+    }
+}
+
+fn view(options: &Options<'_>, plan: &Plan<'_>, out: &mut Output) -> io::Result<()> {
+    if let Some(help) = options.help() {
+        return write!(out, "{help}");
+    }
+    show_settings(options.settings(), |span| options.layer_name(span), out)?;
+    let kept = DumpFlags::all().iter().zip(OptionId::DumpFlags.info().kind.choices());
+    let kept: Vec<_> =
+        kept.filter(|(bit, _)| options.dumps(*bit)).map(|(_, bit)| bit.name).collect();
+    out.list("dumps", (!kept.is_empty()).then(|| kept.join(", ")))?;
+    for &bucket in Bucket::ALL {
+        let words = show_words(options.bucket(bucket).map(String::from));
+        out.list(bucket.name(), (!words.is_empty()).then_some(words))?;
+    }
+    let canonical = options.canonical().ok().filter(|text| !text.is_empty());
+    out.list("canonical", canonical.as_deref().map(Escaped))?;
+    out.list("key", options.key())?;
+    plan.show(out)
+}
+
+/// One line for each setting that was given or implied, with the reason.
+pub fn show_settings<'a>(
+    settings: impl Iterator<Item = Setting<'a>>,
+    layer_name: impl Fn(Span) -> Option<&'a str>,
+    out: &mut Output,
+) -> io::Result<()> {
+    let row = |Setting { option, value, origin, alias }: Setting<'_>| {
+        let reason = match origin {
+            Origin::Default => return None,
+            Origin::Given(span) => {
+                let through = alias.map(|alias| format!(" through {}", alias.name));
+                let place = layer_name(span).map(|name| format!(" in {name}"));
+                format!("given{}{}", through.unwrap_or_default(), place.unwrap_or_default())
+            }
+            Origin::Implied(cause) => format!("implied by {}", cause.name),
+        };
+        Some([option.name.into(), Escaped(&value?.describe()).to_string(), reason])
+    };
+    let rows: Vec<_> = settings.filter_map(row).collect();
+    if rows.is_empty() {
+        out.field("settings", "all at their defaults")
+    } else {
+        out.list("settings", columns(&rows))
+    }
+}

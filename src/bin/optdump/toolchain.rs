@@ -1,0 +1,127 @@
+//! `--device-info` and `--target`: what a device or GPU makes of the options.
+
+use std::io;
+
+use anyhow::Result;
+use clopts::device::{
+    AllowedExtensions, AmdTarget, Commands, Device, Job, Product, SpirvLimits, Toolchain,
+};
+use clopts::{Error, InputLanguage, Options, Stage};
+use serde_json::{Value as Json, json};
+
+use crate::args::Dump;
+use crate::common::terminal::show_words;
+use crate::common::{self, files};
+use crate::output::Output;
+
+pub struct Platform {
+    device: Option<Device>,
+    spirv: Option<SpirvLimits>,
+    product: Option<Product>,
+    toolchain: Toolchain,
+}
+
+/// What a [`Platform`] does with one set of options.
+pub struct Plan<'a> {
+    spirv: Option<&'a SpirvLimits>,
+    /// The GPU, and whether it keeps denormals.
+    target: Option<(&'a AmdTarget, bool)>,
+    commands: Option<Commands>,
+}
+
+impl Platform {
+    pub fn new(args: &Dump) -> Result<Self> {
+        let device = args.device_info.as_deref().map(files::device).transpose()?;
+        let spirv = device.as_ref().and_then(Device::spirv_limits);
+        let product = match (&args.target, &spirv, &device) {
+            (Some(target), ..) => {
+                Some(Product::CodeObject(target.clone(), common::force_denormals()?))
+            }
+            (None, Some(limits), _) => Some(Product::Spirv(limits.clone())),
+            (None, None, Some(device)) => device.binary_product(common::force_denormals()?),
+            (None, None, None) => None,
+        };
+        Ok(Self { device, spirv, product, toolchain: Toolchain::new(args.llvm) })
+    }
+
+    pub fn plan(&self, options: &Options<'_>) -> Result<Plan<'_>, Error> {
+        let device = self.device.as_ref();
+        device.map_or(Ok(()), |device| device.check(options))?;
+        let target = match &self.product {
+            Some(Product::CodeObject(target, force)) => {
+                Some((target, target.keeps_denormals(options, *force)))
+            }
+            _ => None,
+        };
+        // Options for a link or for a binary are sound, but there is no source to compile.
+        let has_source = || {
+            let language = options.input_language();
+            options.stage() != Stage::Link
+                && matches!(language, None | Some(InputLanguage::Clc | InputLanguage::Cpp))
+        };
+        let job = |product| Job { options, device, product, source: "kernel.cl".as_ref() };
+        let commands = self
+            .product
+            .as_ref()
+            .filter(|_| has_source())
+            .map(|p| job(p).commands(&self.toolchain));
+        Ok(Plan { spirv: self.spirv.as_ref(), target, commands: commands.transpose()? })
+    }
+}
+
+fn extension_names(limits: &SpirvLimits) -> Vec<&'static str> {
+    match &limits.extensions {
+        AllowedExtensions::Any => vec!["all"],
+        AllowedExtensions::Only(list) => list.iter().map(|extension| extension.name()).collect(),
+    }
+}
+
+/// Each program with its arguments.
+fn programs(commands: &Commands) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+    let clang = commands.clang.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let all = [
+        ("clang", Some(clang)),
+        ("llvm-spirv", commands.translator.clone()),
+        ("ld.lld", commands.linker.clone()),
+    ];
+    all.into_iter().filter_map(|(program, args)| Some((program, args?)))
+}
+
+impl Plan<'_> {
+    pub fn add_to(&self, report: &mut Json) {
+        if let Some(limits) = self.spirv {
+            report["spirv"] = json!({"max_version": limits.max_version.to_string(), "extensions": extension_names(limits)});
+        }
+        if let Some((target, keeps)) = self.target {
+            report["target"] = json!({
+                "cpu": target.cpu(),
+                "id": target.to_string(),
+                "fp32_denormals": keeps,
+                "mattr": AmdTarget::mattr(keeps),
+                "legacy_args": target.legacy_args(keeps),
+            });
+        }
+        if let Some(commands) = &self.commands {
+            report["commands"] = programs(commands).collect();
+            report["notes"] = json!(commands.notes);
+        }
+    }
+
+    pub fn show(&self, out: &mut Output) -> io::Result<()> {
+        if let Some(limits) = self.spirv {
+            let version = format!("up to version {}", limits.max_version);
+            out.list("SPIR-V", [version.as_str()].into_iter().chain(extension_names(limits)))?;
+        }
+        if let Some((target, keeps)) = self.target {
+            let (mode, legacy) =
+                (if keeps { "kept" } else { "flushed" }, target.legacy_args(keeps).join(" "));
+            out.field(
+                "target",
+                format_args!("{target}; float denormals are {mode} (in 2016: {legacy})"),
+            )?;
+        }
+        let Some(commands) = &self.commands else { return Ok(()) };
+        programs(commands).try_for_each(|(program, args)| out.field(program, show_words(args)))?;
+        out.list("note", &commands.notes)
+    }
+}
