@@ -1,0 +1,65 @@
+//! The offline compiler of the OpenCL conformance suite, on clang and llvm-spirv.
+
+mod args;
+mod cache;
+#[path = "../common/mod.rs"]
+mod common;
+mod compiler;
+mod output;
+mod pipeline;
+mod tools;
+mod version;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use args::Cli;
+use clap::{CommandFactory, Parser};
+use clopts::{Error, Options};
+use compiler::Compiler;
+use pipeline::Messages;
+
+fn main() -> ExitCode {
+    common::finish(run(&Cli::parse()), 1)
+}
+
+fn run(cli: &Cli) -> Result<ExitCode> {
+    // Clap leaves these out only for --man.
+    let (Some(device), Some(mode)) = (&cli.cl_device_info, cli.mode) else {
+        common::man_page(Cli::command(), &mut io::stdout())?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let compiler = Compiler::new(common::files::device(device)?, mode, &cli.tools)?;
+    let (Some(source), Some(output)) = (&cli.source, &cli.output) else {
+        return cache::run(
+            cli,
+            &compiler,
+            cli.cache_dir.as_deref().context("--source is missing")?,
+        );
+    };
+    let words: Vec<_> = cli.build_options.iter().map(String::as_str).collect();
+    let options = parse(&words)?;
+    compiler.check(&options)?;
+    let pipeline = compiler.pipeline(&options, source, &mut Messages::Direct)?;
+    if cli.dry_run {
+        writeln!(io::stdout(), "{}", pipeline.show(output))?;
+    } else {
+        output::check(source, output)?;
+        output::write(output, &pipeline.run(&mut Messages::Direct)?)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The suite passes separate words, and Khronos's batch script passes one string.
+fn parse<'a>(words: &'a [&'a str]) -> Result<Options<'a>, Error> {
+    let parser = clopts::Parser::new();
+    match words {
+        // The suite's shell also makes one word of `-I"my dir"`, which as a string is refused.
+        [text] => parser.parse(text).or_else(|error| match text.contains(" -") {
+            true => Err(error),
+            false => parser.parse_words(words).map_err(|_| error),
+        }),
+        _ => parser.parse_words(words),
+    }
+}
