@@ -33,6 +33,9 @@
 // Generated code names this crate in the same way here as in any other crate.
 extern crate self as clopts;
 
+#[cfg(feature = "capi")]
+#[expect(unsafe_code, reason = "C hands over raw pointers")]
+mod capi;
 #[cfg(feature = "codegen")]
 pub mod codegen;
 #[cfg(feature = "device")]

@@ -1,7 +1,7 @@
 //! The JSON forms of the library's types.
 
 use clopts::engine::{Diagnostics, Origin, Setting, Span};
-use clopts::{Bucket, Difference, Error, Options, Subject, Value};
+use clopts::{Bucket, Difference, Error, Macro, Options, Preprocessor, Subject, Value};
 use serde_json::{Map, Value as Json, json};
 
 pub fn value(value: Option<Value<'_>>) -> Json {
@@ -64,11 +64,21 @@ pub fn acceptance(options: &Options<'_>) -> Json {
     };
     let mut report = settings(options.settings(), |span| options.layer_name(span));
     report["buckets"] = Bucket::ALL.iter().map(bucket).collect();
+    report["preprocessor"] = preprocessor(options.preprocessor());
     report["canonical"] = options.canonical().ok().into();
     report["key"] = options.key().ok().map(|key| key.to_string()).into();
     report["help"] = options.help().map(|help| help.to_string()).into();
     report["diagnostics"] = diagnostics(&options.warnings());
     report
+}
+
+/// A function-like macro is listed with its parameters, and an undefined one as null.
+fn preprocessor(Preprocessor { macros, directories, .. }: Preprocessor) -> Json {
+    let entry = |(name, definition): (String, Option<Macro>)| match definition {
+        Some(Macro { parameters, body }) => (name + &parameters, body.into()),
+        None => (name, Json::Null),
+    };
+    Json::from_iter([("macros", macros.into_iter().map(entry).collect::<Json>()), ("directories", directories.into())])
 }
 
 pub fn differences(differences: &[Difference], [left, right]: [&str; 2]) -> Json {

@@ -1,0 +1,46 @@
+//! An `argv`: strings in one buffer, and a NULL-terminated array of pointers into it.
+
+use std::ffi::{c_char, c_int};
+use std::ptr;
+
+pub(super) struct StringList {
+    /// Never changed again, so that the pointers stay valid.
+    _text: String,
+    pointers: Vec<*const c_char>,
+}
+
+// SAFETY: the pointers refer only to the list's own buffer, which is never written after `new`.
+unsafe impl Send for StringList {}
+// SAFETY: as above.
+unsafe impl Sync for StringList {}
+
+impl StringList {
+    /// The parts of an empty list.
+    pub(super) const NONE: (c_int, *const *const c_char) = (0, [ptr::null()].as_ptr());
+
+    /// `bytes` is a guess at the total length, which usually saves growing the buffers.
+    #[inline]
+    pub(super) fn new<T>(
+        bytes: usize,
+        items: impl Iterator<Item = T>,
+        append: impl Fn(T, &mut String),
+    ) -> Self {
+        let mut text = String::with_capacity(bytes + 64);
+        let mut starts = Vec::with_capacity(bytes / 12 + 8);
+        for item in items {
+            starts.push(text.len());
+            append(item, &mut text);
+            text.push('\0');
+        }
+        let mut pointers: Vec<_> =
+            starts.into_iter().map(|start| text.as_ptr().wrapping_add(start).cast()).collect();
+        pointers.push(ptr::null());
+        Self { _text: text, pointers }
+    }
+
+    /// `argc` and `argv`. The limit on input keeps the count within an `int`.
+    #[inline]
+    pub(super) fn parts(&self) -> (c_int, *const *const c_char) {
+        ((self.pointers.len() - 1) as c_int, self.pointers.as_ptr())
+    }
+}
