@@ -15,4 +15,8 @@ fn main() {
     if cfg!(feature = "spirv") {
         Generator::new("tables/llvm-spirv.ron").embedded().run();
     }
+    // Tests have no build script of their own, and they need this feature anyway.
+    if cfg!(feature = "cli") {
+        Generator::new("tests/data/toy.ron").run();
+    }
 }

@@ -65,10 +65,8 @@ impl Resolver<'_> {
 
     fn complete(&self, written: &schema::Effect) -> Result<Effect, String> {
         let (source, mut effect) = (&self.rows[self.index], self.effect(written)?);
-        let conditional = effect.when.is_some() || effect.unless.is_some();
         match (source.is_alias(), &effect.action) {
             (true, Action::Enable(_)) => Err("`Enable` belongs in `implies`".into()),
-            (true, _) if conditional => Err("`When` and `Unless` belong in `implies`".into()),
             (false, Action::Or(_) | Action::Pass) => {
                 Err("`Or` and `Pass` belong in `alias`".into())
             }
@@ -83,6 +81,9 @@ impl Resolver<'_> {
     fn effect(&self, written: &schema::Effect) -> Result<Effect, String> {
         use schema::Effect::{Enable, Off, On, Or, Pass, Set, Unless, When};
         let (name, literal) = match written {
+            When(..) | Unless(..) if self.rows[self.index].is_alias() => {
+                return Err("`When` and `Unless` belong in `implies`".into());
+            }
             When(literal, inner) => {
                 let when = Some(self.number(self.index, literal)?);
                 return Ok(Effect { when, ..self.effect(inner)? });

@@ -64,6 +64,10 @@ impl<'a> Entry<'a> {
             (Some(Value::Bool(true)), _) if info.bare == Some(Literal::Number(1)) => {
                 (name(info.name), None)
             }
+            // Joined to nothing, the name would take the next word for its value.
+            (Some(Value::Text(text)), _) if text.is_empty() && info.has(Attributes::SPACE) => {
+                (name(info.name), Some(Value::Text(text)))
+            }
             (value, _) if info.has(Attributes::EQUALS | Attributes::JOINED) => {
                 (Arg { name: info.name, equals: info.has(Attributes::EQUALS), value }, None)
             }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::Deref;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::escape::Escaped;
+use super::escape::Quoted;
 use super::excerpt::Excerpt;
 use super::input::{Input, Span};
 
@@ -53,6 +53,8 @@ pub enum Code {
     TooLong,
     /// The device lacks what an option needs.
     Unsupported,
+    /// The chosen runtime takes an option, but its compiler then fails on it.
+    BuildFails,
     /// A later option replaces this one's value.
     Overridden,
     /// An option does nothing here.
@@ -105,14 +107,15 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
         };
         let title = level.primary_title(&self.message).id(<&str>::from(self.code));
-        let layer = self.layer.as_deref().map(|name| Origin::path(Escaped(name).to_string()));
+        let layer = self.layer.as_deref().map(|name| format!("this is in {}", Quoted(name)));
+        let layer = layer.map(|note| Level::NOTE.message(note));
         let snippet = self.excerpt.as_ref().map(|excerpt| {
             let carets = AnnotationKind::Primary.span(excerpt.culprit.clone());
             Snippet::source(&excerpt.text).line_start(excerpt.line).annotation(carets)
         });
         let help = self.help.as_deref().map(|help| Level::HELP.message(help));
         renderer
-            .render(&[Group::with_title(title).elements(layer).elements(snippet).elements(help)])
+            .render(&[Group::with_title(title).elements(snippet).elements(layer).elements(help)])
     }
 }
 
@@ -250,7 +253,7 @@ impl Problems {
         self.0.sort_by_key(|problem| problem.0.span);
         let complete = |problem: Problem| {
             let Facts { code, span, .. } = *problem.0;
-            let excerpt = (code != Code::TooLong)
+            let excerpt = (code != Code::TooLong && span.start < span.end)
                 .then(|| Excerpt::new(&input.layer_text(span.layer), span.range()));
             problem.into_diagnostic(severity, input.layer_name(span.layer).map(Into::into), excerpt)
         };

@@ -3,12 +3,11 @@
 
 use std::borrow::Cow;
 
-use super::parsed::{Parsed, Unknown};
+use super::parsed::Parsed;
 use super::reader::{Reader, TokenKind};
 use super::row_set::{Row, RowSet};
 use super::table::{Action, Attributes, Kind, OptionInfo};
 use super::value::Value;
-use super::write;
 
 /// An option and the value to write it with.
 #[derive(Clone, Debug)]
@@ -71,22 +70,6 @@ impl Parsed<'_> {
     pub(crate) fn readable_entries(&self, rows: RowSet, legal: RowSet) -> Entries<'_> {
         let index = &self.table.index;
         self.entries(self.writable(rows, legal), rows & (index.accumulating - index.stored))
-    }
-
-    /// The words of the unknown options that were kept for the caller.
-    pub(crate) fn handed_back(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        let tokens = (self.dialect.unknown == Unknown::HandBack).then(|| self.tokens());
-        tokens.into_iter().flatten().flat_map(|token| match token.row() {
-            None => token.value.iter().map(|word| word.decode()).collect(),
-            Some(row) if self.dialect.foreign.contains(row) => {
-                let info = self.table.option(row);
-                let text = token.value.map(|text| Value::Text(text.decode()));
-                let value =
-                    text.or_else(|| self.written_value(&token).filter(|_| info.bare.is_none()));
-                write::words([Entry { info, value }]).into_iter().map(Cow::Owned).collect()
-            }
-            Some(_) => Vec::new(),
-        })
     }
 
     /// Whether two results hold the same options and values in the same order.

@@ -66,7 +66,7 @@ impl Table {
         Help { table: self, tier }
     }
 
-    /// One effect of `info` in words, such as "sets -O to 0".
+    /// One effect of `info` in words, such as "sets -j to 1".
     pub fn describe_effect(&self, info: &OptionInfo, effect: &Effect) -> String {
         let target = self.option(effect.target);
         let name = target.name;
@@ -93,7 +93,7 @@ impl Table {
 }
 
 impl OptionInfo {
-    /// Every spelling with its value, such as `-srt=N, --sr-threshold=N`.
+    /// Every spelling with its value, such as `-j=N, --jobs=N`.
     pub fn usage(&self) -> String {
         if self.has(Attributes::POSITIONAL) {
             return self.name.into();

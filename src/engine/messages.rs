@@ -1,7 +1,7 @@
 //! The wording of the engine's errors.
 
 use super::diagnostic::{Code, Problem};
-use super::escape::{Quoted, last_bytes};
+use super::escape::Quoted;
 use super::grammar::ValueFault;
 use super::input::{Input, MAX_INPUT_BYTES, Span};
 use super::parsed::Dialect;
@@ -95,7 +95,7 @@ fn rejoin(
         (None, _) => format!("{}{glue}{}", info.name, rest.trim_start()),
         (Some(start), Kind::Text | Kind::Path | Kind::Macro) => {
             let whole = format!("{}{rest}", start.decode());
-            let bare = last_bytes(&whole, 200).replace(['"', '\'', '“', '”', '‘', '’'], "");
+            let bare = whole.replace(['"', '\'', '“', '”', '‘', '’'], "");
             let fixed = Quoted(&format!("{}{glue}\"{bare}\"", info.name)).to_string();
             return Some(format!("if the value holds a space, quote all of it: {fixed}"));
         }

@@ -28,6 +28,7 @@ pub(crate) mod row_set;
 mod scan;
 pub(crate) mod suggest;
 mod table;
+mod unknown;
 mod value;
 mod warnings;
 pub(crate) mod write;

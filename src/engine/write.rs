@@ -7,6 +7,7 @@ use super::quoting::is_blank;
 use super::row_set::RowSet;
 use super::scan;
 use super::table::{Attributes, Kind};
+use super::unknown::Kept;
 use super::value::Value;
 
 impl Parsed<'_> {
@@ -97,18 +98,19 @@ pub(crate) fn push_entry(out: &mut String, entry: Entry<'_>) -> Result<(), Inexp
     Ok(())
 }
 
-/// Appends a word that belongs to no known option.
-pub(crate) fn push_word(out: &mut String, word: &str) -> Result<(), Inexpressible> {
-    if word.contains('"') {
-        return Err(Inexpressible(word.into()));
-    }
+/// Appends something that was handed back.
+pub(crate) fn push_kept(out: &mut String, kept: Kept<'_>) -> Result<(), Inexpressible> {
+    let word = match kept {
+        Kept::Foreign(entry) => return push_entry(out, entry),
+        Kept::Word(word) if word.contains('"') => return Err(Inexpressible(word.into())),
+        Kept::Word(word) => word,
+    };
     if !out.is_empty() {
-        out.push(' ');
+        // After a backslash, a lone space could be taken as escaped.
+        out.push_str(if out.ends_with('\\') { "  " } else { " " });
     }
-    // The dash stays outside the quotes, in case the word before ends in a backslash.
-    let (dash, rest) = word.split_at(usize::from(word.starts_with('-')));
-    let quote = if word.is_empty() || has_blank(word) || word.ends_with('\\') { "\"" } else { "" };
-    out.extend([dash, quote, rest, quote]);
+    let quote = if word.is_empty() || has_blank(&word) { "\"" } else { "" };
+    out.extend([quote, &word, quote]);
     Ok(())
 }
 

@@ -43,10 +43,9 @@ impl Options<'_> {
     pub fn canonical(&self) -> Result<String, Error> {
         let parsed = self.parsed();
         let mut text = String::with_capacity(parsed.input.len() + 32);
-        let legal = self.stage().rows() - parsed.dialect.foreign;
         parsed
-            .for_each_essential(legal, |entry| write::push_entry(&mut text, entry))
-            .and_then(|()| self.unknown().try_for_each(|word| write::push_word(&mut text, &word)))
+            .for_each_essential(self.legal_rows(), |entry| write::push_entry(&mut text, entry))
+            .and_then(|()| parsed.kept().try_for_each(|kept| write::push_kept(&mut text, kept)))
             .map_err(|argument| self.inexpressible(&argument))?;
         Ok(text)
     }

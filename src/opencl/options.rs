@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Bucket, Parser, SLOTS, Stage};
-use crate::engine::private::Parsed;
+use crate::engine::private::{Parsed, RowSet};
 use crate::engine::{Args, Span};
 
 /// Options that were accepted.
@@ -25,7 +25,7 @@ impl Options<'_> {
     /// The arguments of one bucket: settings in table order, then items in the order written.
     #[inline]
     pub fn bucket(&self, bucket: Bucket) -> Args<'_> {
-        let (parsed, rows, legal) = (self.parsed(), bucket.info().rows, self.stage().rows());
+        let (parsed, rows, legal) = (self.parsed(), bucket.info().rows, self.legal_rows());
         match (bucket, self.stage()) {
             (Bucket::Runtime, _) => parsed.readable_args(rows, legal),
             (Bucket::Link, Stage::Link) => parsed.readable_args(legal, legal),
@@ -33,9 +33,15 @@ impl Options<'_> {
         }
     }
 
+    /// The rows that the same parser would take if they were written back.
+    #[inline]
+    pub(crate) fn legal_rows(&self) -> RowSet {
+        self.stage().rows() - self.parsed.dialect.foreign
+    }
+
     /// The words that [`Unknown::HandBack`](crate::Unknown::HandBack) kept, in order.
     pub fn unknown(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        self.parsed().handed_back()
+        self.parsed().kept_words()
     }
 
     /// The name of the layer that a span lies in, unless that is the main string.

@@ -1,10 +1,11 @@
 //! The entry points.
 
+use super::stage::BUILD_FAILURES;
 use super::{Error, Options, Owners, Stage, TABLE};
 use crate::engine::input::{Input, Layer};
 use crate::engine::parsed::{Dialect, Parsed, Unknown};
 use crate::engine::quoting::Quoting;
-use crate::engine::{Diagnostics, Severity};
+use crate::engine::{Code, Diagnostics, Severity};
 use crate::portability::Runtime;
 
 /// Reads the options of `clBuildProgram` as their author meant them.
@@ -122,8 +123,12 @@ impl Parser {
 
     /// The refusal for errors that were found before parsing, such as text that is not UTF-8.
     pub fn refuse(self, diagnostics: Diagnostics) -> Error {
-        let standard = self.stage.cl_error();
-        let cl_error = self.runtime.map_or(standard, |runtime| runtime.cl_error(self.stage));
+        let only_compiler_fails = diagnostics.iter().all(|error| error.code == Code::BuildFails);
+        let cl_error = match self.runtime {
+            None => self.stage.cl_error(),
+            Some(_) if only_compiler_fails => BUILD_FAILURES[self.stage as usize],
+            Some(runtime) => runtime.cl_error(self.stage),
+        };
         Error { diagnostics, cl_error }
     }
 }

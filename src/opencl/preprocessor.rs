@@ -1,9 +1,11 @@
 //! The macros and directories that a compiler ends up with.
 
-use std::collections::{BTreeMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-use super::{Bucket, Options, TABLE};
+use super::{Bucket, OptionId, Options, TABLE};
+use crate::portability::Runtime;
 
 /// What the options mean to the preprocessor, including what `-Wf,` passes to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,12 +51,37 @@ impl Macro {
     }
 }
 
+/// The latest definition of each macro so far, for finding those that are replaced.
+#[derive(Default)]
+pub(crate) struct Definitions<'a>(HashMap<Cow<'a, str>, Cow<'a, str>>);
+
+impl<'a> Definitions<'a> {
+    /// Takes the value of the next option. Returns the earlier definition, if this changes it.
+    pub(crate) fn update(&mut self, option: OptionId, value: Cow<'a, str>) -> Option<Cow<'a, str>> {
+        let name = match &value {
+            Cow::Borrowed(text) => Cow::Borrowed(split_name(text).0),
+            Cow::Owned(text) => Cow::Owned(split_name(text).0.to_owned()),
+        };
+        let meaning = |definition: &str| Macro::new(split_name(definition).1);
+        match option {
+            OptionId::Define => {
+                let earlier = self.0.insert(name, value.clone())?;
+                (earlier != value && meaning(&earlier) != meaning(&value)).then_some(earlier)
+            }
+            OptionId::Undefine => self.0.remove(&name).and(None),
+            _ => None,
+        }
+    }
+}
+
 impl Options<'_> {
     /// The macros and directories that result.
     pub fn preprocessor(&self) -> Preprocessor {
         let (mut result, mut seen) = (Preprocessor::default(), HashSet::new());
         let rows = Bucket::Frontend.info().rows & TABLE.index.accumulating;
         let mut args = self.parsed().forwarded_args(rows).map(String::from);
+        let joins_lines = self.parser.runtime.is_some_and(Runtime::joins_macro_lines);
+        let mut is_swallowed = false;
         while let Some(mut arg) = args.next() {
             if matches!(&*arg, "-D" | "-I" | "-U") {
                 arg.extend(args.next());
@@ -62,7 +89,14 @@ impl Options<'_> {
             match arg.split_at_checked(2) {
                 Some((option @ ("-D" | "-U"), definition)) => {
                     let (name, rest) = split_name(definition);
-                    result.macros.insert(name.into(), (option == "-D").then(|| Macro::new(rest)));
+                    let joined = rest.strip_suffix('\\').filter(|_| joins_lines);
+                    if !std::mem::replace(&mut is_swallowed, joined.is_some()) {
+                        let rest = joined
+                            .map_or(rest.into(), |start| Cow::Owned(format!("{start}#define ...")));
+                        result
+                            .macros
+                            .insert(name.into(), (option == "-D").then(|| Macro::new(&rest)));
+                    }
                 }
                 Some(("-I", path)) if seen.insert(directory_identity(path)) => {
                     result.directories.push(path.into());

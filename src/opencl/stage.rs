@@ -5,6 +5,9 @@ use crate::engine::Span;
 use crate::engine::diagnostic::{Code, Problem, Problems};
 use crate::engine::private::{Parsed, RowSet};
 
+/// `CL_BUILD_PROGRAM_FAILURE` and its kin, for each stage.
+pub(crate) const BUILD_FAILURES: [i32; 3] = [-11, -15, -17];
+
 /// The call that a string is given to.
 #[derive(
     Clone,

@@ -1,10 +1,7 @@
 //! The warnings that need knowledge of OpenCL.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-
-use super::preprocessor::split_name;
-use super::{Macro, OptionId, Options, Owners, Stage, stage};
+use super::preprocessor::{Definitions, split_name};
+use super::{OptionId, Options, Owners, Stage, stage};
 use crate::engine::Span;
 use crate::engine::diagnostic::{Code, Diagnostics, Problem, Severity};
 use crate::engine::escape::Quoted;
@@ -29,7 +26,7 @@ impl Options<'_> {
             };
             let option = OptionId::of_row(row);
             warnings.extend(self.misplaced(option, token.span));
-            warnings.extend(definitions.check(option, &token));
+            warnings.extend(doubtful_macro(&mut definitions, option, &token));
         }
         warnings.report(Severity::Warning, &parsed.input)
     }
@@ -49,37 +46,23 @@ impl Options<'_> {
     }
 }
 
-/// The latest definition of each macro so far.
-#[derive(Default)]
-struct Definitions<'a>(HashMap<Cow<'a, str>, Cow<'a, str>>);
-
-impl<'a> Definitions<'a> {
-    fn check(&mut self, option: OptionId, token: &Token<'a>) -> Option<Problem> {
-        if !matches!(option, OptionId::Define | OptionId::Undefine) {
-            return None;
-        }
-        let definition = token.value?.decode();
-        let (name, rest) = split_name(&definition);
-        if option == OptionId::Undefine {
-            self.0.remove(name);
-            return None;
-        }
-        let key = match definition {
-            Cow::Borrowed(text) => Cow::Borrowed(&text[..name.len()]),
-            Cow::Owned(_) => Cow::Owned(name.to_owned()),
-        };
-        let earlier = self.0.insert(key, definition.clone());
-        if let Some(earlier) =
-            earlier.filter(|old| Macro::new(&old[name.len()..]) != Macro::new(rest))
-        {
-            let message = format!("this replaces the earlier definition {}", Quoted(&earlier));
-            return Some(Problem::new(Code::MacroRedefined, token.span, message));
-        }
-        let number = rest.strip_prefix('=').filter(|number| has_decimal_comma(number))?;
-        let message = format!("{} has a comma where C needs a decimal point", Quoted(number));
-        let help = "format numbers in the C locale";
-        Some(Problem::new(Code::DecimalComma, token.span, message).help(help))
+fn doubtful_macro<'a>(
+    definitions: &mut Definitions<'a>,
+    option: OptionId,
+    token: &Token<'a>,
+) -> Option<Problem> {
+    let definition = token.value?.decode();
+    if let Some(earlier) = definitions.update(option, definition.clone()) {
+        let message = format!("this replaces the earlier definition {}", Quoted(&earlier));
+        return Some(Problem::new(Code::MacroRedefined, token.span, message));
     }
+    let body = split_name(&definition).1.strip_prefix('=').filter(|_| option == OptionId::Define);
+    let number = body.filter(|body| has_decimal_comma(body))?;
+    let message = format!("{} has a comma where C needs a decimal point", Quoted(number));
+    Some(
+        Problem::new(Code::DecimalComma, token.span, message)
+            .help("format numbers in the C locale"),
+    )
 }
 
 /// Whether `text` is one number with a comma in it, such as `0,04f` or `3,8e-16`. `1,2` could be
@@ -95,9 +78,6 @@ fn has_decimal_comma(text: &str) -> bool {
         && !digits.contains('.')
         && digits.parse::<f64>().is_ok();
     let is_float = digits != fraction || digits.contains(['e', 'E']);
-    is_number
-        && (is_float
-            || text.starts_with("0,") && digits.len() > 1
-            || digits.starts_with('0') && digits.len() > 1
-            || digits.len() > 4)
+    let is_padded = digits.len() > 1 && (text.starts_with("0,") || digits.starts_with('0'));
+    is_number && (is_float || is_padded || digits.len() > 4)
 }

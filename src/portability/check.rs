@@ -55,10 +55,14 @@ pub fn check(text: &str, stage: Stage, runtimes: &[Runtime]) -> Report {
 }
 
 pub(super) fn verdict(parser: Parser, text: &str, meant: Option<&Options<'_>>) -> Verdict {
+    // Nearly always the words are the same, and comparing them is far cheaper than a diff. Only a
+    // backslash can make the same words mean something else.
+    let may_differ = |read: &Options<'_>, meant: &Options<'_>| {
+        text.contains('\\') || !read.parsed().has_tokens_of(meant.parsed())
+    };
     match (parser.parse(text), meant) {
         (Err(error), _) => Verdict::Refused(error),
-        // Nearly always the words are the same, and comparing them is far cheaper than a diff.
-        (Ok(read), Some(meant)) if !read.parsed().has_tokens_of(meant.parsed()) => {
+        (Ok(read), Some(meant)) if may_differ(&read, meant) => {
             let differences = meant.diff(&read, Compare::All);
             if differences.is_empty() { Verdict::Accepted } else { Verdict::Misread(differences) }
         }

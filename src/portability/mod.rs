@@ -13,6 +13,7 @@
 //! To read a string as one runtime does, use [`Parser::runtime`](crate::Parser::runtime).
 
 mod check;
+mod macros;
 mod profiles;
 mod rewrite;
 mod rules;
@@ -20,4 +21,4 @@ mod runtime;
 pub(crate) mod spelling;
 
 pub use check::{Report, Verdict, check};
-pub use runtime::{Runtime, UnknownRuntime};
+pub use runtime::{Runtime, Support, UnknownRuntime};

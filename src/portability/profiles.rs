@@ -2,6 +2,7 @@
 
 use crate::OptionId::{self, *};
 use crate::engine::quoting::{Backslash, Blanks, DoubleQuotes, Quoting, SingleQuotes};
+use crate::opencl::stage::BUILD_FAILURES;
 use crate::{Owners, Stage, Version};
 use Rule::*;
 
@@ -24,6 +25,15 @@ pub(super) enum Rule {
     Also(&'static [OptionId]),
     /// It refuses these, for this reason.
     Refuses(&'static [OptionId], &'static str),
+    /// It takes these, but its compiler then fails.
+    Fails(&'static [OptionId]),
+    /// Its compiler fails if the option is given again with another value.
+    OneValue(OptionId),
+    /// After a blank that is no space, it hands a word to clang unread: so these fail there, and
+    /// so does a value in the next word.
+    UnreadAfterBlank(&'static [OptionId]),
+    /// A backslash at the end of a macro joins the next definition to it.
+    JoinsMacroLines,
     /// It refuses the words that start like this.
     RefusesSpelling(&'static str),
     /// It takes just these values, spelled just so.
@@ -104,7 +114,7 @@ pub(super) static NVIDIA: Profile = Profile {
     name: "nvidia",
     evidence: "driver 580 on an H100 and an H200",
     quoting: Quoting { single: SingleQuotes::Anywhere, drops_empty_words: true, ..PLAIN },
-    cl_errors: [-11, -15, -17],
+    cl_errors: BUILD_FAILURES,
     default_language: crate::ClStd::Cl30,
     owners: Owners::NVIDIA,
     lenient_link: true,
@@ -118,6 +128,7 @@ pub(super) static NVIDIA: Profile = Profile {
                 &["CL1.1", "CL1.2", "CL2.0", "CL3.0", "cl1.1", "cl1.2", "cl2.0", "cl3.0"],
             ),
         ),
+        (ALWAYS, JoinsMacroLines),
         (COMPILING, Refuses(LIBRARY, FOR_LINKING)),
         (LINKING, With(EnableLinkOptions, CreateLibrary)),
     ],
@@ -138,7 +149,19 @@ pub(super) static POCL: Profile = Profile {
     rules: &[
         (ALWAYS, Also(&[IntelNoPreraScheduling])),
         (ALWAYS, NO_SPIR),
-        (ALWAYS, Values(ClStd, &["CL1.1", "CL1.2", "CL2.0", "CL3.0"])),
+        // Its parser knows CL2.0 too, but its CPU device does not have it.
+        (ALWAYS, Values(ClStd, &["CL1.1", "CL1.2", "CL3.0"])),
+        (COMPILING, OneValue(ClStd)),
+        (
+            ALWAYS,
+            UnreadAfterBlank(&[
+                DenormsAreZero,
+                NoSubgroupIfp,
+                IntelNoPreraScheduling,
+                CreateLibrary,
+                EnableLinkOptions,
+            ]),
+        ),
         (&[Stage::Compile], Refuses(LIBRARY, FOR_LINKING)),
         (ALWAYS, After(&[EnableLinkOptions], CreateLibrary)),
         (LINKING, After(LINK_MATH, EnableLinkOptions)),
@@ -179,6 +202,8 @@ pub(super) static INTEL_CPU: Profile = Profile {
             ),
         ),
         (ALWAYS, Values(SpirStd, &["1.0", "1.2"])),
+        (ALWAYS, Values(Triple, &["spir-unknown-unknown", "spir64-unknown-unknown"])),
+        (ALWAYS, Fails(&[Coverage, ClangArg])),
         (COMPILING, Refuses(LIBRARY, FOR_LINKING)),
         (LINKING, Refuses(&[NoSubgroupIfp, UniformWorkGroupSize], "give it to clCompileProgram")),
         (

@@ -1,7 +1,7 @@
 //! Applies a profile's rules while the engine reads a string.
 
-use super::Runtime;
 use super::profiles::Rule;
+use super::{Runtime, macros};
 use crate::engine::diagnostic::{Code, Problem, Problems};
 use crate::engine::escape::Quoted;
 use crate::engine::input::Input;
@@ -36,7 +36,31 @@ impl Runtime {
             vet.check(OptionId::of_row(row), token, input)
         });
         self.rules(stage).for_each(|rule| self.check_whole(rule, parsed, &mut errors));
+        if self.compiles_at(stage) {
+            errors.extend(macros::fatal_warnings(self, parsed));
+        }
         errors
+    }
+
+    /// The values to which a rule limits an option.
+    pub(super) fn listed_values(
+        self,
+        option: OptionId,
+        stage: Stage,
+    ) -> impl Iterator<Item = &'static str> {
+        self.rules(stage).flat_map(move |rule| match *rule {
+            Rule::Values(limited, values) if limited == option => values.iter().copied(),
+            _ => [].iter().copied(),
+        })
+    }
+
+    /// Whether a real compiler gets the options of this stage.
+    fn compiles_at(self, stage: Stage) -> bool {
+        stage != Stage::Link && Self::MEASURED.contains(&self)
+    }
+
+    pub(crate) fn joins_macro_lines(self) -> bool {
+        self.profile().rules.iter().any(|(_, rule)| matches!(rule, Rule::JoinsMacroLines))
     }
 
     /// The rules that need the final values.
@@ -53,6 +77,14 @@ impl Runtime {
             {
                 let help = "remove it, or compile with -cl-std=CL2.0 or later".into();
                 (option, format!("when the language is {refused}"), help)
+            }
+            Rule::OneValue(option) if given(option) && has_two_values(parsed, option) => {
+                let message = format!("{self} fails when `{option}` has two different values");
+                return errors.push(Problem::new(
+                    Code::BuildFails,
+                    parsed.span(option.row()),
+                    message,
+                ));
             }
             _ => return,
         };
@@ -82,13 +114,31 @@ impl Vet {
             let help = Some("give it to clCompileProgram".into());
             (Code::WrongStage, format!("refuses `{option}` at link"), help)
         } else if option == OptionId::Define {
-            broken_macro_name(token)?
+            self.broken_macro(token).or_else(|| self.first_objection(option, token, input))?
         } else {
-            self.runtime
-                .rules(self.stage)
-                .find_map(|rule| self.objection(rule, option, token, input))?
+            self.first_objection(option, token, input)?
         };
         Some(Problem::new(code, token.span, format!("{} {message}", self.runtime)).maybe_help(help))
+    }
+
+    fn broken_macro(&self, token: &Token<'_>) -> Option<Objection> {
+        token.value.filter(|_| self.runtime.compiles_at(self.stage))?.inspect(|definition| {
+            let cause = macros::syntax_error(definition)?;
+            Some((
+                Code::BuildFails,
+                format!("fails on the macro {}: {cause}", Quoted(definition)),
+                None,
+            ))
+        })
+    }
+
+    fn first_objection(
+        &self,
+        option: OptionId,
+        token: &Token<'_>,
+        input: &Input<'_>,
+    ) -> Option<Objection> {
+        self.runtime.rules(self.stage).find_map(|rule| self.objection(rule, option, token, input))
     }
 
     fn objection(
@@ -113,6 +163,25 @@ impl Vet {
         match *rule {
             Rule::Refuses(options, reason) if options.contains(&option) => {
                 refusal(self.refusal_code(option), reason.into())
+            }
+            Rule::Fails(options) if options.contains(&option) => {
+                Some((Code::BuildFails, format!("fails on `{option}`"), None))
+            }
+            Rule::UnreadAfterBlank(options) if follows_odd_blank(token, input) => {
+                let is_apart = token
+                    .place
+                    .text(input)
+                    .strip_prefix(option.name())
+                    .is_some_and(|rest| rest.starts_with(' '));
+                let code = if token.value.is_some() && is_apart {
+                    Code::StrayWord
+                } else {
+                    Code::BuildFails
+                };
+                let message = format!("misses `{option}` after a tab or line break");
+                let help = Some("separate options with spaces".into());
+                (code == Code::StrayWord || options.contains(&option))
+                    .then_some((code, message, help))
             }
             Rule::RefusesSpelling(start) if token.place.text(input).starts_with(start) => {
                 let message = format!("does not know the long name of `{option}`");
@@ -156,12 +225,15 @@ impl Vet {
     }
 }
 
-/// A line break before the `=` ends the `#define`, and leaves the rest as a syntax error.
-fn broken_macro_name(token: &Token<'_>) -> Option<Objection> {
-    let is_broken =
-        |text: &str| text.bytes().take_while(|&b| b != b'=').any(|b| b == b'\n' || b == b'\r');
-    token.value?.inspect(is_broken).then(|| {
-        let help = "separate options with spaces".into();
-        (Code::InvalidValue, "takes the line break as part of the macro's name".into(), Some(help))
-    })
+fn has_two_values(parsed: &Parsed<'_>, option: OptionId) -> bool {
+    let mut occurrences = parsed.tokens().filter(|token| token.row() == Some(option.row()));
+    occurrences.any(|token| parsed.written_value(&token) != parsed.value(option.row()))
+}
+
+fn follows_odd_blank(token: &Token<'_>, input: &Input<'_>) -> bool {
+    let before = input
+        .piece(token.span.layer)
+        .filter(|_| !input.is_split())
+        .map(|text| &text[..token.span.start]);
+    before.is_some_and(|text| !text.is_empty() && !text.ends_with(' '))
 }

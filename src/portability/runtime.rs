@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::profiles::{self, Profile};
 use crate::engine::escape::Quoted;
 use crate::engine::quoting::Quoting;
-use crate::engine::{Kind, Value};
+use crate::engine::{Code, Kind};
 use crate::{ClStd, OptionId, Parser, Stage, Version};
 
 /// An OpenCL implementation. `Display` and `FromStr` use names such as `intel-cpu` and
@@ -24,6 +24,17 @@ pub enum Runtime {
     IntelCpu,
     /// Only what every conformant runtime of this OpenCL version must take.
     Khronos(Version),
+}
+
+/// How far a runtime takes an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Support {
+    /// Not at all.
+    Never,
+    /// Only together with certain other options.
+    WithOthers,
+    /// Even on its own.
+    Always,
 }
 
 const OPENCL_VERSIONS: [(u8, u8); 8] =
@@ -66,24 +77,27 @@ impl Runtime {
         self.profile().cl_errors[stage as usize]
     }
 
-    /// Whether it takes the option at a stage, given alone and with a value that it knows.
-    pub fn takes(self, option: OptionId, stage: Stage) -> bool {
+    /// Whether it takes the option at a stage, with some value.
+    pub fn support(self, option: OptionId, stage: Stage) -> Support {
         let info = option.info();
         let values = match info.kind {
             Kind::Flag => vec![String::new()],
             Kind::Choice(choices) => choices.iter().map(|choice| choice.name.into()).collect(),
             Kind::Int { max, .. } => vec![max.to_string()],
-            _ => vec![
-                info.default.map_or("x".into(), |default| {
-                    Value::of_literal(&info.kind, default).to_string()
-                }),
-                "1".into(),
-            ],
+            _ => ["x", "1"]
+                .into_iter()
+                .chain(self.listed_values(option, stage))
+                .map(Into::into)
+                .collect(),
         };
         let parser = Parser::new().stage(stage).runtime(self);
-        values
-            .iter()
-            .any(|value| parser.parse(&format!("{option}{}{value}", info.separator())).is_ok())
+        let try_value =
+            |value: &String| match parser.parse(&format!("{option}{}{value}", info.separator())) {
+                Ok(_) => Support::Always,
+                Err(error) if error.diagnostics()[0].code == Code::Conflict => Support::WithOthers,
+                Err(_) => Support::Never,
+            };
+        values.iter().map(try_value).max().unwrap_or(Support::Never)
     }
 
     pub(crate) fn quoting(self) -> &'static Quoting {

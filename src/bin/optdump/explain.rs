@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use clopts::engine::{Attributes, Choice, Escaped, Kind, OptionInfo, Table, Visibility};
-use clopts::portability::Runtime;
+use clopts::portability::{Runtime, Support};
 use clopts::{OptionId, Stage};
 
 use crate::args::{Explain, TableName};
@@ -33,9 +33,9 @@ pub fn run(args: &Explain, out: &mut Output) -> Result<bool> {
         }
         if args.table == TableName::Opencl {
             let takes = |runtime: &&Runtime| {
-                Stage::ALL
-                    .iter()
-                    .any(|&stage| runtime.takes(OptionId::ALL[usize::from(row)], stage))
+                Stage::ALL.iter().any(|&stage| {
+                    runtime.support(OptionId::ALL[usize::from(row)], stage) != Support::Never
+                })
             };
             let names: Vec<_> = Runtime::ALL.iter().filter(takes).map(Runtime::to_string).collect();
             out.list("runtimes", (!names.is_empty()).then(|| names.join(", ")))?;

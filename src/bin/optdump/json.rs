@@ -78,7 +78,10 @@ fn preprocessor(Preprocessor { macros, directories, .. }: Preprocessor) -> Json 
         Some(Macro { parameters, body }) => (name + &parameters, body.into()),
         None => (name, Json::Null),
     };
-    Json::from_iter([("macros", macros.into_iter().map(entry).collect::<Json>()), ("directories", directories.into())])
+    Json::from_iter([
+        ("macros", macros.into_iter().map(entry).collect::<Json>()),
+        ("directories", directories.into()),
+    ])
 }
 
 pub fn differences(differences: &[Difference], [left, right]: [&str; 2]) -> Json {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clopts::engine::Escaped;
-use clopts::portability::{self, Runtime, Verdict};
+use clopts::portability::{self, Runtime, Support, Verdict};
 use clopts::{ClStd, OptionId, Owners, Stage, Version};
 
 /// Strings that show how each runtime splits words.
@@ -48,11 +48,11 @@ pub fn write(out: &mut impl Write) -> io::Result<()> {
     ClStd::ALL
         .iter()
         .try_for_each(|language| verdicts(out, &format!("{}={language}", OptionId::ClStd)))?;
-    heading(out, "Options, and the stages that take each on its own", "Option", &Runtime::ALL)?;
+    heading(out, "Options, and the stages that take them", "Option", &Runtime::ALL)?;
     options(out, &Runtime::ALL)?;
     writeln!(
         out,
-        "\nAMD's other options are taken by `amd` alone, and the remaining vendors' by none of these."
+        "\nA stage in brackets takes the option only together with certain others; `optdump check` says which.\nAMD's other options are taken by `amd` alone, and the remaining vendors' by none of these."
     )?;
     let versions =
         [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1)].map(|(a, b)| Runtime::Khronos(Version::new(a, b)));
@@ -94,8 +94,12 @@ fn verdicts(out: &mut impl Write, text: &str) -> io::Result<()> {
 fn options(out: &mut impl Write, runtimes: &[Runtime; 5]) -> io::Result<()> {
     for &option in OptionId::ALL {
         let stages = |runtime: Runtime| {
-            let taken = Stage::ALL.iter().filter(|&&stage| runtime.takes(option, stage));
-            taken.map(Stage::to_string).collect::<Vec<_>>().join(", ")
+            let describe = |&stage: &Stage| match runtime.support(option, stage) {
+                Support::Never => None,
+                Support::WithOthers => Some(format!("({stage})")),
+                Support::Always => Some(stage.to_string()),
+            };
+            Stage::ALL.iter().filter_map(describe).collect::<Vec<_>>().join(", ")
         };
         let cells = runtimes.map(stages);
         let is_listed = !Owners::AMD.holds(option) || option == OptionId::OptLevel;

@@ -1,0 +1,61 @@
+//! optdump as a whole process: its start-up, its rate on a file, and how it scales.
+
+mod support;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use support::{inputs, medians};
+
+fn optdump(args: &[&str]) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_optdump"));
+    let status = command.args(args).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+    assert!(matches!(status.code(), Some(0 | 1)), "{args:?}: {status}");
+}
+
+fn write(folder: &Path, name: &str, text: &str) -> String {
+    fs::write(folder.join(name), text).unwrap();
+    folder.join(name).to_str().unwrap().into()
+}
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let strings = inputs::from_file().unwrap_or_else(|| inputs::macros(1));
+
+    println!("| One run | Time |\n|---|---|");
+    let text = &*strings[0];
+    for (name, args) in
+        [("view", &[text][..]), ("--json", &["--json", text]), ("check", &["check", text])]
+    {
+        println!("| {name} | {:.2?} |", medians(200, [&mut || optdump(args)])[0]);
+    }
+
+    println!("\n| --lines | Lines a second |\n|---|---|");
+    let modes = [
+        ("summary", &strings, &[][..], 300),
+        ("summary of refused lines", &inputs::typos(1), &[], 100),
+        ("--json", &strings, &["--json"], 10),
+        ("check", &strings, &["check"], 30),
+    ];
+    for (name, strings, flags, copies) in modes {
+        let path = write(folder.path(), "lines", &(strings.join("\n") + "\n").repeat(copies));
+        let [time] = medians(5, [&mut || optdump(&[flags, &["--lines", &path]].concat())]);
+        println!("| {name} | {:.0} |", (strings.len() * copies) as f64 / time.as_secs_f64());
+    }
+
+    println!(
+        "\n| 4 MB of | --json | Against 400 kB | check | Against 400 kB |\n|---|---|---|---|---|"
+    );
+    for ((name, small), (_, large)) in inputs::stress(400_000).iter().zip(inputs::stress(4_000_000))
+    {
+        let (small, large) =
+            (write(folder.path(), "small", small), write(folder.path(), "large", &large));
+        let cells = ["--json", "check"].map(|mode| {
+            let run = |path: &str| optdump(&[mode, "--file", path]);
+            let [small, large] = medians(5, [&mut || run(&small), &mut || run(&large)]);
+            format!("{large:.0?} | {:.1}x", large.div_duration_f64(small))
+        });
+        println!("| {name} | {} |", cells.join(" | "));
+    }
+}

@@ -1,0 +1,171 @@
+//! Device files, targets and command lines.
+
+use clopts::device::{
+    AllowedExtensions, AmdTarget, Commands, Device, ForceDenormals, Job, Product, SpirvLimits,
+    Toolchain,
+};
+use clopts::spirv::Extension::*;
+use clopts::{Error, Version};
+
+const FILE: &str = include_str!("../data/device.txt");
+
+fn device(from: &str, to: &str) -> Device {
+    Device::parse(&FILE.replace(from, to)).unwrap()
+}
+
+fn commands(device: &Device, product: &Product, text: &str) -> Result<Commands, Error> {
+    let options = &clopts::parse(text).unwrap();
+    Job { options, device: Some(device), product, source: "-k.cl".as_ref() }
+        .commands(&Toolchain::new(15))
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let clean = Device::parse(FILE).unwrap();
+    assert_eq!(
+        (clean.version, clean.spirv_version),
+        (Version::new(3, 0), Some(Version::new(1, 4)))
+    );
+    assert_eq!(Device::parse(&format!("\u{feff}{FILE}\n\nOTHER=1")).unwrap(), clean);
+    for (from, to) in [
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("\n", "  # note\n\t"),
+        ("=", " = "),
+        ("\"", "'"),
+        ("\"", ""),
+    ] {
+        assert_eq!(device(from, to), clean, "{to:?}");
+    }
+}
+
+#[test]
+fn a_bad_file_names_its_line() {
+    let damage = [
+        ("BITS=64", "BITS=48"),
+        ("CL_DEVICE_ADDRESS_BITS=64", ""),
+        ("cl_khr_fp64", "cl_a,+cl_b"),
+        ("SPIR-V_1.4", "SPIR-V"),
+        ("\"OpenCL 3.0 test\"", "\"OpenCL 3.0"),
+        ("SUPPORT=1", "SUPPORT=1\nCL_DEVICE_IMAGE_SUPPORT=0"),
+    ];
+    insta::assert_snapshot!(
+        damage
+            .map(|(from, to)| Device::parse(&FILE.replace(from, to)).unwrap_err().to_string())
+            .join("\n\n")
+    );
+}
+
+#[test]
+fn options_are_checked_against_the_device() {
+    let old = device("OpenCL 3.0", "OpenCL 1.2");
+    let check = |device: &Device, text| {
+        device.check(&clopts::parse(text).unwrap()).map_err(|e| e.diagnostics()[0].message.clone())
+    };
+    assert_eq!(check(&old, "-cl-std=CL1.2"), Ok(()));
+    assert_eq!(
+        check(&old, "-cl-std=CL2.0").unwrap_err(),
+        "CL2.0 needs OpenCL 2.0, but the device has 1.2"
+    );
+    for (text, extension) in [
+        ("-cl-std=CLC++", "cl_ext_cxx_for_opencl"),
+        ("-x spir", "cl_khr_spir"),
+        ("-cl-nv-verbose", "cl_nv_compiler_options"),
+    ] {
+        assert!(check(&old, text).unwrap_err().contains(extension));
+        assert_eq!(check(&device("cl_vendor_own", extension), text), Ok(()));
+    }
+}
+
+#[test]
+fn spirv_extensions_follow_from_the_device() {
+    let extensions = |device: Device| device.spirv_limits().unwrap().extensions;
+    let base = [SpvKhrShaderClock, SpvExtShaderAtomicFloatAdd, SpvExtShaderAtomicFloatMinMax];
+    let with = |more: &[_]| AllowedExtensions::Only(base.iter().chain(more).copied().collect());
+    assert_eq!(extensions(device("", "")), with(&[]));
+    assert_eq!(
+        extensions(device("cl_vendor_own", "cl_khr_fp16")),
+        with(&[SpvExtShaderAtomicFloat16Add])
+    );
+    let core = [SpvKhrBitInstructions, SpvKhrIntegerDotProduct, SpvKhrSubgroupRotate];
+    assert_eq!(extensions(device("OpenCL 3.0", "OpenCL 3.1")), with(&core));
+}
+
+#[test]
+fn limits_are_cut_to_what_the_translator_knows() {
+    let only = AllowedExtensions::Only([SpvKhrShaderClock].into());
+    let args = |extensions, llvm| {
+        SpirvLimits { max_version: Version::new(1, 6), extensions }.translator_args(llvm).join(" ")
+    };
+    assert_eq!(args(only.clone(), 15), "-o=- --spirv-max-version=1.4 --spirv-ext=-all -");
+    assert_eq!(
+        args(only, 19),
+        "-o=- --spirv-max-version=1.6 --spirv-ext=-all,+SPV_KHR_shader_clock -"
+    );
+    assert_eq!(args(AllowedExtensions::Any, 19), "-o=- --spirv-max-version=1.6 --spirv-ext=+all -");
+}
+
+#[test]
+fn denormals_need_the_family_the_report_and_no_flag() {
+    use ForceDenormals::{Default, Off, On};
+    for (name, expected) in [
+        ("Hawaii", [false; 3]),
+        ("Baffin", [false, true, false]),
+        ("gfx90a:xnack-", [true, true, false]),
+        ("gfx1030", [true, true, false]),
+    ] {
+        let target: AmdTarget = name.parse().unwrap();
+        let keeps = |text| {
+            [Default, On, Off]
+                .map(|force| target.keeps_denormals(&clopts::parse(text).unwrap(), force))
+        };
+        assert_eq!((keeps(""), keeps("-cl-denorms-are-zero")), (expected, [false; 3]), "{name}");
+    }
+}
+
+#[test]
+fn targets_are_named_in_either_way() {
+    let target: AmdTarget = "Ellesmere".parse().unwrap();
+    assert_eq!(
+        (target.cpu(), target.legacy_args(true).join(" ")),
+        ("gfx803".into(), "-mcpu=VI -mattr=+fp32-denormals".into())
+    );
+    for name in ["", "gfx999", "AMD EPYC", "gfx900:xnack", "gfx900:xnack+:xnack-"] {
+        assert!(name.parse::<AmdTarget>().is_err(), "{name}");
+    }
+}
+
+#[test]
+fn command_lines() {
+    let device = device("OpenCL 3.0", "OpenCL 3.1");
+    let spirv = Product::Spirv(device.spirv_limits().unwrap());
+    let fiji = Product::CodeObject("Fiji".parse().unwrap(), ForceDenormals::On);
+    let jobs = [
+        (&spirv, "-cl-std=CL3.1 -g -DN=4 -Wh,-x"),
+        (&Product::Spir, "-x clc++ -g -O2"),
+        (&fiji, "-Wb,-y"),
+    ];
+    let show = |(product, text)| {
+        let Commands { clang, translator, linker, notes } =
+            commands(&device, product, text).unwrap();
+        format!(
+            "{text}\n{}\n{translator:?} {linker:?}\n{notes:#?}",
+            clang.join(" ".as_ref()).display()
+        )
+    };
+    insta::assert_snapshot!(jobs.map(show).join("\n\n"));
+    assert!(
+        commands(&self::device("cl_vendor_own", "cl_khr_spir"), &Product::Spir, "-x spir").is_err()
+    );
+}
+
+#[test]
+fn features_agree_with_the_other_keys() {
+    let listed = "SUPPORT=0\nCL_DEVICE_OPENCL_C_FEATURES=__opencl_c_pipes __opencl_c_read_write_images __opencl_c_atomic_scope_device";
+    let device = device("SUPPORT=1", listed);
+    assert!(device.opencl_c_features().into_iter().eq([
+        "__opencl_c_atomic_scope_device",
+        "__opencl_c_fp64",
+        "__opencl_c_subgroups"
+    ]));
+}

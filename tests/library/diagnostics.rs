@@ -1,0 +1,60 @@
+//! What errors say.
+
+use clopts::{Layer, Parser, Stage};
+
+fn drawn(parser: Parser, strings: &[&str]) -> String {
+    let errors: Vec<_> =
+        strings.iter().map(|text| parser.parse(text).unwrap_err().to_string()).collect();
+    errors.join("\n\n")
+}
+
+#[test]
+fn each_kind_of_error() {
+    let strings = [
+        "-cl-mad-enabel -O9 -srt=-1",
+        "-cl-std=2.0 -x=clc -xclc",
+        "-I /My Apps/new kernels -w",
+        "-DX='a b'",
+        "-I “a b”",
+        "–cl-mad-enable -w\u{a0}-g cl-mad-enable",
+        "-w-cl-std=CL1.1",
+        "-cl-std CL2.0",
+        "-fbin-exe=0 -D1X",
+        "-finline",
+        "-DA=1\r\n-I \"a b\r\n-w",
+        "-w \\\n-g",
+        "-\u{1b}[31mred",
+    ];
+    insta::assert_snapshot!(drawn(Parser::new(), &strings));
+}
+
+#[test]
+fn link_errors() {
+    let strings = ["-DX", "-enable-link-options", "-cl-fast-relaxed-math -create-library"];
+    insta::assert_snapshot!(drawn(Parser::new().stage(Stage::Link), &strings));
+}
+
+#[test]
+fn a_long_line_is_cut_round_the_culprit() {
+    let padding = "-DPADDING=1 ".repeat(50);
+    let layers = [Layer {
+        name: "SITE_OPTIONS".into(),
+        text: format!("{padding}-{} {padding}", "q".repeat(500)),
+    }];
+    insta::assert_snapshot!(Parser::new().parse_layers("-w", &layers).unwrap_err());
+}
+
+#[test]
+fn hints_do_not_reveal_internal_options() {
+    let error = clopts::parse("-fdebug-linkr").unwrap_err();
+    assert!(!error.to_string().contains("-fdebug-linker"));
+}
+
+#[test]
+fn a_report_is_capped() {
+    let text = format!("-{} ", "\u{1}".repeat(5000)).repeat(100);
+    let error = clopts::parse(&text).unwrap_err();
+    assert_eq!(error.diagnostics().len(), 20);
+    assert!(error.diagnostics().is_truncated());
+    assert!(format!("{error:#}").len() < 64 << 10);
+}

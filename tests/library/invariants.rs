@@ -1,0 +1,129 @@
+//! What must hold for any input. The properties and the fuzz targets share these.
+
+#![allow(dead_code, reason = "each fuzz target uses a part")]
+
+use clopts::device::{Device, Job, Product, Toolchain};
+use clopts::engine::Diagnostics;
+use clopts::portability::{self, Runtime, Verdict};
+use clopts::{Bucket, Compare, Options, Parser, Stage, Unknown, Value, spirv};
+
+fn values(options: &Options<'_>) -> Vec<Option<Value<'static>>> {
+    options.settings().map(|setting| setting.value.map(Value::into_owned)).collect()
+}
+
+fn words(options: &Options<'_>, bucket: Bucket) -> Vec<String> {
+    options.bucket(bucket).map(String::from).collect()
+}
+
+fn borrowed(words: &[String]) -> Vec<&str> {
+    words.iter().map(String::as_str).collect()
+}
+
+/// Spans lie in the text, and the report is small and safe to show.
+fn assert_sound(diagnostics: &Diagnostics, text: &str) {
+    assert!(diagnostics.iter().all(|diagnostic| text.get(diagnostic.span.range()).is_some()));
+    let report = diagnostics.to_string();
+    assert!(report.len() < 64 << 10);
+    assert!(!report.contains(|c: char| c.is_control() && c != '\n'), "{report:?}");
+}
+
+/// The canonical form, and the runtime and link buckets, read back as the same options.
+pub fn assert_round_trip(parser: Parser, options: &Options<'_>) {
+    let canonical = options.canonical().unwrap();
+    let again = parser.parse(&canonical).unwrap_or_else(|error| panic!("{canonical:?}: {error}"));
+    assert_eq!(values(&again), values(options), "{canonical:?}");
+    for bucket in [Bucket::Frontend, Bucket::Backend, Bucket::Finalizer, Bucket::Vendor] {
+        assert_eq!(words(&again, bucket), words(options, bucket), "{canonical:?}");
+    }
+    assert_eq!(again.canonical().unwrap(), canonical);
+    assert_eq!(again.key(), options.key());
+    assert_eq!(again.diff(options, Compare::All), []);
+
+    let runtime = words(options, Bucket::Runtime);
+    assert_eq!(values(&parser.parse_words(&borrowed(&runtime)).unwrap()), values(options));
+    assert!(
+        parser.stage(Stage::Link).parse_words(&borrowed(&words(options, Bucket::Link))).is_ok()
+    );
+}
+
+/// A string is refused soundly, or it survives the round trip.
+pub fn check_string(text: &str) {
+    let build = Parser::new();
+    let lenient = build.internal(true).unknown(Unknown::HandBack).owners(clopts::Owners::NVIDIA);
+    for parser in [build, build.stage(Stage::Link), build.internal(true), lenient] {
+        match parser.parse(text) {
+            Ok(options) => {
+                assert_sound(&options.warnings(), text);
+                assert_round_trip(parser, &options);
+            }
+            Err(error) => assert_sound(error.diagnostics(), text),
+        }
+    }
+}
+
+/// Split words survive the round trip, unless they mix quotes as no string can.
+pub fn check_words(words: &[&str]) {
+    match Parser::new().parse_words(words) {
+        Ok(options) if options.canonical().is_ok() => assert_round_trip(Parser::new(), &options),
+        Ok(_) => assert!(
+            words.iter().any(|w| w.split_once('\'').is_some_and(|(_, rest)| rest.contains('"')))
+        ),
+        Err(error) => assert_sound(error.diagnostics(), &words.join(" ")),
+    }
+}
+
+/// Every runtime gives a sound verdict, and a rewrite means the same on all of them.
+pub fn check_runtimes(text: &str) {
+    for (stage, runtimes) in [(Stage::Build, &Runtime::MEASURED[..]), (Stage::Link, &Runtime::ALL)]
+    {
+        let report = portability::check(text, stage, runtimes);
+        for (_, verdict) in &report.verdicts {
+            if let Verdict::Refused(error) = verdict {
+                assert_sound(error.diagnostics(), text);
+            }
+        }
+        let Some(Ok(rewrite)) = &report.rewrite else { continue };
+        let parser = Parser::new().stage(stage);
+        let meant = report
+            .meaning_from
+            .map_or(parser, |runtime| parser.runtime(runtime))
+            .parse(text)
+            .unwrap();
+        for &runtime in runtimes {
+            assert_eq!(
+                parser.runtime(runtime).parse(rewrite).unwrap().diff(&meant, Compare::All),
+                []
+            );
+        }
+    }
+}
+
+/// A translator's command line is refused soundly, or its argument list reads back the same.
+pub fn check_translator(text: &str) {
+    let options = match spirv::parse(text) {
+        Ok(options) => options,
+        Err(errors) => return assert_sound(&errors, text),
+    };
+    assert_sound(&options.warnings(), text);
+    let args = options.to_args();
+    let words = borrowed(&args);
+    let again = spirv::parse_words(&words).unwrap_or_else(|errors| panic!("{args:?}: {errors}"));
+    assert_eq!(again.to_args(), args);
+    assert!(again.settings().map(|s| s.value).eq(options.settings().map(|s| s.value)), "{args:?}");
+    assert!(again.extension().eq(options.extension()));
+    assert_eq!(again.output_name(), options.output_name());
+    assert_eq!(format!("{:?}", again.spec_constants()), format!("{:?}", options.spec_constants()));
+}
+
+/// A device file is refused soundly, or it gives commands.
+pub fn check_device(text: &str) {
+    let device = match Device::parse(text) {
+        Ok(device) => device,
+        Err(errors) => return assert_sound(&errors, text),
+    };
+    let product =
+        device.spirv_limits().map(Product::Spirv).or(device.binary_product(Default::default()));
+    let (options, product) = (&clopts::parse("").unwrap(), &product.unwrap_or(Product::Spir));
+    let job = Job { options, device: Some(&device), product, source: "k.cl".as_ref() };
+    assert!(job.commands(&Toolchain::new(15)).unwrap().clang.contains(&"k.cl".into()));
+}

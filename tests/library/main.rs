@@ -1,0 +1,31 @@
+//! Tests of the library, through its public API.
+
+mod allocation;
+mod canonical;
+mod device;
+mod diagnostics;
+mod invariants;
+mod portability;
+mod properties;
+mod recorded;
+mod runtime_support;
+mod spirv;
+mod table;
+mod toy;
+mod warnings;
+mod words;
+
+use clopts::engine::{Code, Diagnostics};
+use clopts::{Bucket, Options};
+
+fn bucket(options: &Options<'_>, bucket: Bucket) -> Vec<String> {
+    options.bucket(bucket).map(String::from).collect()
+}
+
+fn frontend(text: &str) -> Vec<String> {
+    bucket(&clopts::parse(text).unwrap(), Bucket::Frontend)
+}
+
+fn codes(diagnostics: &Diagnostics) -> Vec<Code> {
+    diagnostics.iter().map(|diagnostic| diagnostic.code).collect()
+}

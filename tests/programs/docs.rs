@@ -1,0 +1,51 @@
+//! The docs show what the programs print today.
+
+use std::fs;
+
+use crate::{COMPILER, Folder, OPTDUMP, optdump, root};
+
+fn read(path: &str) -> String {
+    fs::read_to_string(root().join(path)).unwrap().replace("\r\n", "\n")
+}
+
+#[test]
+fn generated_pages_are_current() {
+    for (path, program, args) in [
+        ("docs/options.md", OPTDUMP, &["manual", "options"][..]),
+        ("docs/llvm-spirv-options.md", OPTDUMP, &["manual", "llvm-spirv-options"]),
+        ("docs/matrix.md", OPTDUMP, &["manual", "matrix"]),
+        ("man/optdump.1", OPTDUMP, &["manual", "man"]),
+        ("man/cl_offline_compiler.1", COMPILER, &["--man"]),
+    ] {
+        let generated = Folder::with(&[]).run(program, args).succeeds().stdout;
+        assert!(read(path) == generated, "{path} is out of date; run `make docs`");
+    }
+}
+
+#[test]
+fn console_examples_are_current() {
+    let mut checked = 0;
+    for path in ["README.md", "docs/optdump.md", "docs/portability.md", "docs/llvm-spirv.md"] {
+        for example in read(path).split("```console\n$ optdump ").skip(1) {
+            let (command, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
+            let args = shlex::split(command).unwrap();
+            let run = optdump(&args.iter().map(String::as_str).collect::<Vec<_>>());
+            assert_eq!(run.stderr + &run.stdout, shown, "in {path}");
+            checked += 1;
+        }
+    }
+    assert!(checked >= 5);
+}
+
+#[test]
+fn the_engine_and_the_generator_name_no_opencl_option() {
+    let sources = ["src/engine", "src/codegen"]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(root().join(folder)).unwrap());
+    for path in sources.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+        let text = fs::read_to_string(&path).unwrap();
+        let mut names =
+            clopts::OptionId::ALL.iter().map(|option| option.name()).filter(|name| name.len() > 3);
+        assert_eq!(names.find(|name| text.contains(name)), None, "in {}", path.display());
+    }
+}
