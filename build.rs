@@ -4,6 +4,10 @@
 #[expect(dead_code, reason = "the library uses the rest")]
 #[path = "src/codegen/mod.rs"]
 mod codegen;
+#[path = "src/engine"]
+mod engine {
+    pub mod fingerprint;
+}
 
 use codegen::Generator;
 

@@ -7,6 +7,7 @@ use super::names;
 use super::relations::{Action, Effect};
 use super::row::{Checked, Constant};
 use super::schema::{Bucket, Choice, Form, Holds, Repeat, Separator, Type, Visibility};
+use crate::engine::fingerprint::fingerprint;
 
 pub(super) fn emit(table: &Table) -> String {
     let Table { title, syntax, .. } = table;
@@ -180,27 +181,30 @@ fn index(table: &Table) -> String {
 }
 
 fn spellings(keys: &[Key]) -> String {
-    let mut map = phf_codegen::Map::<&[u8]>::new();
+    let mut map = phf_codegen::Map::new();
     for (key, row, negated) in keys {
-        map.entry(key.as_bytes(), format!("Spelling {{ row: {row}, negated: {negated} }}"));
+        map.entry(
+            fingerprint(key.as_bytes()),
+            format!("(b{key:?}, Spelling {{ row: {row}, negated: {negated} }})"),
+        );
     }
     map.phf_path("::clopts::engine::private::phf").build().to_string()
 }
 
-/// The fields `joined` and `initials`.
+/// The fields `joined` and `letters`.
 fn joined(table: &Table, keys: &[Key]) -> String {
-    let takes_joined =
-        |(_, row, _): &&Key| table.rows[*row].separators.contains(&Separator::Joined);
-    let mut joined: Vec<_> = keys.iter().filter(takes_joined).collect();
-    joined.sort_by_key(|(key, ..)| (key.as_bytes()[0], Reverse(key.len())));
-    let start_of = |initial: u8| joined.iter().position(|(key, ..)| key.as_bytes()[0] == initial);
-    let initials: Vec<_> =
-        (0..=u8::MAX).map(|byte| start_of(byte).unwrap_or(joined.len())).collect();
-    let entries = join(joined.iter().map(|(key, row, _)| {
+    let separators = |row: usize| &table.rows[row].separators;
+    let mut joined: Vec<_> =
+        keys.iter().filter(|(_, row, _)| separators(*row).contains(&Separator::Joined)).collect();
+    joined.sort_by_key(|(key, ..)| Reverse(key.len()));
+    let mut letters = [None; 256];
+    for (key, row, _) in joined.iter().filter(|(key, ..)| key.len() == 1) {
         // A name that also takes `=` must be matched exactly first, or the sign joins the value.
-        let shadowed = table.rows[*row].separators.contains(&Separator::Equals)
-            || keys.iter().any(|(other, ..)| other != key && other.starts_with(key));
-        format!("Joined {{ key: b{key:?}, row: {row}, shadowed: {shadowed} }}")
-    }));
-    format!("joined: &[{entries}],\ninitials: {initials:?}")
+        let is_alone = keys.iter().all(|(other, ..)| other == key || !other.starts_with(key));
+        if is_alone && !separators(*row).contains(&Separator::Equals) {
+            letters[usize::from(key.as_bytes()[0])] = Some(row);
+        }
+    }
+    let entries = join(joined.iter().map(|(key, row, _)| format!("(b{key:?}, {row})")));
+    format!("joined: &[{entries}],\nletters: {letters:?}")
 }

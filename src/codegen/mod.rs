@@ -8,7 +8,7 @@
 //! The crate then gets its parser with `include!(concat!(env!("OUT_DIR"), "/tool.rs"));`.
 //! `docs/tables.md` describes the format.
 
-// This crate's own build script mounts this folder too, so it must use nothing else from the crate.
+// This crate's own build script mounts this folder too, with the one file of the engine that it uses.
 mod api;
 mod data;
 mod error;

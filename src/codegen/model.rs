@@ -8,6 +8,7 @@ use super::names::{self, Namespace};
 use super::relations;
 use super::row::Checked;
 use super::schema::{Bucket, Form, Group, Holds, Syntax};
+use crate::engine::fingerprint::fingerprint;
 
 pub(super) struct Table {
     pub title: String,
@@ -68,7 +69,9 @@ fn check_unique(rows: &[Checked], syntax: Syntax) -> Result<(), TableError> {
         let Checked { at, row, id, .. } = checked;
         let user = || format!("`{}` at {}:{}", row.name, at.file, at.line);
         for (name, _) in checked.spellings() {
-            let claim = spellings.claim(names::key(&name, syntax), user());
+            // Two names that the engine cannot tell apart count as one.
+            let print = fingerprint(names::key(&name, syntax).as_bytes());
+            let claim = spellings.claim(&print.to_string(), user());
             claim
                 .map_err(|first| at.error(format!("the spelling `{name}` is taken by {first}")))?;
         }

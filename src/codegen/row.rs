@@ -174,6 +174,10 @@ fn check_mix(row: &Row) -> Result<(), String> {
             "a flag accumulates only with `Each`",
         ),
         (
+            row.kind == Type::Macro && row.repeat == Repeat::EachItem,
+            "a `Macro` may hold commas, so it cannot be `EachItem`",
+        ),
+        (
             row.ignore_case && !matches!(row.kind, Type::Choice(_)),
             "`ignore_case` is for a `Choice`",
         ),

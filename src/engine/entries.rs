@@ -2,10 +2,13 @@
 //! items in the order written.
 
 use std::borrow::Cow;
+use std::slice;
 
+use super::lookup::Spelling;
+use super::marks::Mark;
 use super::parsed::Parsed;
-use super::reader::{Reader, TokenKind};
-use super::row_set::{Row, RowSet};
+use super::reader::{Place, Reader, TokenKind};
+use super::row_set::{Row, RowSet, Rows};
 use super::table::{Action, Attributes, Kind, OptionInfo};
 use super::value::Value;
 
@@ -19,10 +22,14 @@ pub(crate) struct Entry<'a> {
 #[derive(Clone)]
 pub(crate) struct Entries<'a> {
     parsed: &'a Parsed<'a>,
-    settings: RowSet,
+    settings: Rows,
     items: RowSet,
-    /// `None` when no item was given, to save the pass over the input.
-    tokens: Option<Reader<'a>>,
+    first_piece: &'a str,
+    marks: slice::Iter<'a, Mark>,
+    /// Where the items that have no mark start.
+    unmarked: Option<Place>,
+    /// Made only when the marks have run out.
+    reader: Option<Reader<'a>>,
     /// A comma-separated list that is being handed out, and where its next item starts.
     list: Option<(&'static OptionInfo, Cow<'a, str>, usize)>,
 }
@@ -32,8 +39,20 @@ impl Parsed<'_> {
     #[inline]
     pub(crate) fn entries(&self, settings: RowSet, items: RowSet) -> Entries<'_> {
         let items = items & self.state.given;
-        let tokens = (!items.is_empty()).then(|| self.tokens());
-        Entries { parsed: self, settings, items, tokens, list: None }
+        let marks = &self.state.marks;
+        let (marks, unmarked) =
+            if items.is_empty() { (&[][..], None) } else { (marks.as_slice(), marks.unmarked) };
+        let first_piece = self.input.piece(0).unwrap_or_default();
+        Entries {
+            parsed: self,
+            settings: settings.iter(),
+            items,
+            first_piece,
+            marks: marks.iter(),
+            unmarked,
+            reader: None,
+            list: None,
+        }
     }
 
     /// The values of an option that accumulates.
@@ -91,6 +110,20 @@ impl<'a> Entries<'a> {
         Entry { info, value: source.and_then(|row| parsed.value(row)) }
     }
 
+    /// The next wanted item that has no mark: its row, whether it is negated, and its text.
+    #[inline(never)]
+    fn next_unmarked(&mut self, place: Place) -> Option<(Row, bool, Option<Cow<'a, str>>)> {
+        let tokens = self.reader.get_or_insert_with(|| self.parsed.tokens_from(place));
+        loop {
+            let (kind, value) = tokens.next_content()?;
+            if let TokenKind::Option(Spelling { row, negated }) = kind
+                && self.items.contains(row)
+            {
+                return Some((row, negated, value.map(|text| text.decode())));
+            }
+        }
+    }
+
     fn next_in_list(&mut self) -> Option<Entry<'a>> {
         let syntax = self.parsed.table.syntax;
         while let Some((info, list, start)) = &mut self.list {
@@ -115,8 +148,8 @@ impl<'a> Iterator for Entries<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Entry<'a>> {
-        if !self.settings.is_empty() {
-            return self.settings.pop().map(|row| self.setting(row));
+        if let Some(row) = self.settings.next() {
+            return Some(self.setting(row));
         }
         let table = self.parsed.table;
         loop {
@@ -125,19 +158,21 @@ impl<'a> Iterator for Entries<'a> {
             {
                 return Some(entry);
             }
-            let token = self.tokens.as_mut()?.next()?;
-            let TokenKind::Option(spelling) = token.kind else { continue };
-            if !self.items.contains(spelling.row) {
-                continue;
-            }
-            let info = table.option(spelling.row);
-            let value = match token.value {
+            let (row, negated, text) = match self.marks.next() {
+                Some(mark) if !self.items.contains(mark.row) => continue,
+                Some(mark) => {
+                    (mark.row, false, Some(Cow::Borrowed(&self.first_piece[mark.range()])))
+                }
+                None => self.unmarked.and_then(|place| self.next_unmarked(place))?,
+            };
+            let info = table.option(row);
+            let value = match text {
                 Some(list) if info.has(Attributes::COMMAS) => {
-                    self.list = Some((info, list.decode(), 0));
+                    self.list = Some((info, list, 0));
                     continue;
                 }
-                Some(text) => Some(Value::of_text(info, table.syntax, text.decode())),
-                None if spelling.negated => Some(Value::Bool(false)),
+                Some(text) => Some(Value::of_text(info, table.syntax, text)),
+                None if negated => Some(Value::Bool(false)),
                 None => info.bare.map(|bare| Value::of_literal(&info.kind, bare)),
             };
             return Some(Entry { info, value });

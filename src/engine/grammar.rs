@@ -1,8 +1,7 @@
 //! The grammars of values.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case};
-use nom::character::complete::{alphanumeric1, char, one_of};
+use nom::character::complete::{alphanumeric1, anychar, char, one_of, satisfy};
 use nom::combinator::{all_consuming, opt, peek, rest, success, value};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
@@ -29,11 +28,15 @@ pub(crate) fn evaluate(
         Kind::Int { min, max } => in_range(whole(integer(syntax), text)?, min, max)?,
         Kind::Mask(_) => in_range(whole(integer(syntax), text)?, 0, u32::MAX.into())?,
         Kind::Choice(choices) => {
-            let ignore_case = info.has(Attributes::IGNORE_CASE);
-            let matches = |choice: &Choice| {
-                choice.name == text || ignore_case && choice.name.eq_ignore_ascii_case(text)
+            let find = |same: fn(&str, &str) -> bool| {
+                choices.iter().position(|choice| same(choice.name, text))
             };
-            choices.iter().position(matches).ok_or(ValueFault::Invalid)? as i64
+            let in_any_case =
+                || find(str::eq_ignore_ascii_case).filter(|_| info.has(Attributes::IGNORE_CASE));
+            // Choices are short and mostly differ at their ends, where `memcmp` would look last.
+            find(|name, text| name.len() == text.len() && name.bytes().rev().eq(text.bytes().rev()))
+                .or_else(in_any_case)
+                .ok_or(ValueFault::Invalid)? as i64
         }
         Kind::Triple => return triple(text).map(|_| None),
         Kind::Toggles { names, .. } => return toggle(names, text).map(|_| None),
@@ -75,16 +78,17 @@ fn boolean(text: &str, syntax: Syntax) -> Option<bool> {
 /// An integer as C or LLVM spells it. One that is too large saturates, to fail any range check.
 fn integer<'a>(syntax: Syntax) -> impl Fn(&'a str) -> Outcome<'a, i128> {
     move |text| {
-        let signs = if syntax == Syntax::Gnu { "+-" } else { "-" };
-        let (text, sign) = opt(one_of(signs)).parse(text)?;
-        let llvm_radix = alt((value(2, tag_no_case("0b")), value(8, tag("0o"))));
-        let (text, radix) = alt((
-            value(16, tag_no_case("0x")),
-            llvm_radix.map_opt(|radix| (syntax == Syntax::Llvm).then_some(radix)),
-            value(8, peek(char('0'))),
-            success(10),
-        ))
-        .parse(text)?;
+        let (text, sign) =
+            opt(satisfy(|c| c == '-' || c == '+' && syntax == Syntax::Gnu)).parse(text)?;
+        let letter = anychar.map_opt(|letter| match (letter, syntax) {
+            ('x' | 'X', _) => Some(16),
+            ('b' | 'B', Syntax::Llvm) => Some(2),
+            ('o', Syntax::Llvm) => Some(8),
+            _ => None,
+        });
+        let (text, radix) =
+            alt((preceded(char('0'), letter), value(8, peek(char('0'))), success(10)))
+                .parse(text)?;
         let magnitude = |digits: &str| {
             digits.chars().try_fold(0_u64, |total, digit| {
                 let digit = digit.to_digit(radix)?;

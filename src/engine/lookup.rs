@@ -1,5 +1,8 @@
 //! Finds the option that a word names.
 
+use std::ops::Range;
+
+use super::fingerprint::fingerprint;
 use super::row_set::{Row, RowSet};
 use super::scan;
 use super::table::{Attributes, Kind, Syntax, Table};
@@ -9,12 +12,13 @@ use super::table::{Attributes, Kind, Syntax, Table};
 /// Names are keyed without their first dash, or without either in LLVM's syntax.
 #[derive(Debug)]
 pub struct Index {
-    /// Every name.
-    pub spellings: phf::Map<&'static [u8], Spelling>,
-    /// The names that take a joined value: by first byte, and then the longest first.
-    pub joined: &'static [Joined],
-    /// For each first byte, where its names start in `joined`; past the end if it has none.
-    pub initials: [u16; 256],
+    /// Every name, by its fingerprint.
+    pub spellings: phf::Map<u64, (&'static [u8], Spelling)>,
+    /// The names that take a joined value, and their rows, with the longest first.
+    pub joined: &'static [(&'static [u8], u8)],
+    /// For each byte, the row that it names if that takes a joined value and no other name starts
+    /// with the byte. Such options fill most strings, and need no hashing.
+    pub letters: [Option<u8>; 256],
     /// The row that takes words with no dash.
     pub positional: Option<u8>,
     /// The row that asks for help.
@@ -44,24 +48,13 @@ pub struct Spelling {
     pub negated: bool,
 }
 
-/// A name that a value may follow directly.
-#[derive(Debug)]
-pub struct Joined {
-    /// The name, as a key.
-    pub key: &'static [u8],
-    /// The option.
-    pub row: u8,
-    /// Whether a longer name starts with this one, so that exact names must be tried first.
-    pub shadowed: bool,
-}
-
 /// What the start of a word turned out to be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Found {
     Name {
         spelling: Spelling,
         /// The bytes that come before the value, with the equals sign if there is one.
-        length: usize,
+        length: u8,
         equals: bool,
     },
     /// A word with a dash that names nothing.
@@ -71,6 +64,24 @@ pub(crate) enum Found {
 }
 
 impl Found {
+    #[inline(always)]
+    fn joined(row: Row, length: usize) -> Self {
+        Self::Name {
+            spelling: Spelling { row, negated: false },
+            length: length as u8,
+            equals: false,
+        }
+    }
+
+    /// The bytes of the word that come before its value.
+    #[inline(always)]
+    pub(crate) fn length(self) -> usize {
+        match self {
+            Self::Name { length, .. } => length.into(),
+            Self::Unknown | Self::Operand => 0,
+        }
+    }
+
     pub(crate) fn row(self) -> Option<Row> {
         match self {
             Self::Name { spelling, .. } => Some(spelling.row),
@@ -80,54 +91,59 @@ impl Found {
 }
 
 impl Table {
+    pub(crate) fn find(&self, word: &[u8]) -> Found {
+        self.find_in(word, 0..word.len())
+    }
+
     /// An exact name wins; then the longest name that takes a joined value.
     #[inline(always)]
-    pub(crate) fn find(&self, word: &[u8]) -> Found {
-        let key = match (word, self.syntax) {
-            ([b'-'], Syntax::Llvm) => return Found::Operand,
-            ([b'-', b'-', key @ ..], Syntax::Llvm) | ([b'-', key @ ..], _) => key,
-            _ => return Found::Operand,
+    pub(crate) fn find_in(&self, bytes: &[u8], word: Range<usize>) -> Found {
+        match bytes[word.clone()] {
+            [b'-', letter, ..] => match self.index.letters[usize::from(letter)] {
+                Some(row) => Found::joined(row, 2),
+                None => self.find_name(bytes, word),
+            },
+            [b'-'] if self.syntax == Syntax::Gnu => Found::Unknown,
+            _ => Found::Operand,
+        }
+    }
+
+    #[inline(never)]
+    fn find_name(&self, bytes: &[u8], word: Range<usize>) -> Found {
+        let dashes =
+            if self.syntax == Syntax::Llvm && bytes[word.start + 1] == b'-' { 2 } else { 1 };
+        let key = &bytes[word.start + dashes..word.end];
+        let exact = |name: &[u8], equals| {
+            let &(_, spelling) =
+                self.index.spellings.get(&fingerprint(name)).filter(|entry| entry.0 == name)?;
+            Some(Found::Name {
+                spelling,
+                length: (dashes + name.len() + usize::from(equals)) as u8,
+                equals,
+            })
         };
-        let dashes = word.len() - key.len();
-        let joined = self.longest_joined(key);
-        if joined.is_none_or(|joined| joined.shadowed)
-            && let Some(found) = self.exact(key, dashes, joined.is_some())
-        {
-            return found;
+        let joined = || {
+            let (name, row) = self
+                .index
+                .joined
+                .iter()
+                .find(|(name, _)| name.iter().eq(key.iter().take(name.len())))?;
+            Some(Found::joined(*row, dashes + name.len()))
+        };
+        // Two calls, so that hashing a plain name need not wait for this search.
+        let name_end = scan::find_equals(bytes, word.start + dashes..word.end);
+        if name_end == word.end {
+            return exact(key, false).or_else(joined).unwrap_or(Found::Unknown);
         }
-        joined.map_or(Found::Unknown, |joined| Found::Name {
-            spelling: Spelling { row: joined.row, negated: false },
-            length: dashes + joined.key.len(),
-            equals: false,
-        })
-    }
-
-    #[inline(always)]
-    fn longest_joined(&self, key: &[u8]) -> Option<&Joined> {
-        let initial = *key.first()?;
-        let first = usize::from(self.index.initials[usize::from(initial)]);
-        let candidates = self.index.joined.get(first..)?.iter();
-        // Most joined names are one letter, which `initials` has matched already.
-        candidates
-            .take_while(|joined| joined.key[0] == initial)
-            .find(|joined| joined.key.len() == 1 || key.starts_with(joined.key))
-    }
-
-    #[inline]
-    fn exact(&self, key: &[u8], dashes: usize, could_be_joined: bool) -> Option<Found> {
-        let (name, rest) = key.split_at(scan::find_equals(key));
-        let spelling = *self.index.spellings.get(name)?;
-        let equals = !rest.is_empty();
-        if equals && could_be_joined {
-            // `-Xy=word` belongs to `-X`, but `-Xy=1` is an attempt to give the flag a value.
-            let info = self.option(spelling.row);
-            let misused_flag =
-                matches!(info.kind, Kind::Flag) && rest.get(1).is_none_or(u8::is_ascii_digit);
-            if !info.has(Attributes::EQUALS) && !misused_flag {
-                return None;
-            }
-        }
-        let length = dashes + name.len() + usize::from(equals);
-        Some(Found::Name { spelling, length, equals })
+        let (name, rest) = key.split_at(name_end - word.start - dashes);
+        let named = exact(name, true);
+        // `-Xy=word` belongs to `-X`, but `-Xy=1` is an attempt to give the flag a value.
+        let wins = |found: &Found| {
+            found.row().map(|row| self.option(row)).is_some_and(|info| {
+                info.has(Attributes::EQUALS)
+                    || matches!(info.kind, Kind::Flag) && rest.get(1).is_none_or(u8::is_ascii_digit)
+            })
+        };
+        named.filter(wins).or_else(joined).or(named).unwrap_or(Found::Unknown)
     }
 }

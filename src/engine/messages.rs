@@ -1,11 +1,12 @@
 //! The wording of the engine's errors.
 
+use super::decoder::QuoteFault;
 use super::diagnostic::{Code, Problem};
 use super::escape::Quoted;
 use super::grammar::ValueFault;
 use super::input::{Input, MAX_INPUT_BYTES, Span};
 use super::parsed::Dialect;
-use super::quoting::{QuoteFault, Quoting};
+use super::quoting::Quoting;
 use super::read::BadValue;
 use super::reader::{Reader, Token, TokenKind};
 use super::suggest;

@@ -9,15 +9,18 @@
 
 mod arg;
 mod constraints;
+mod decoder;
 pub(crate) mod diagnostic;
 mod draft;
 pub(crate) mod entries;
 pub(crate) mod escape;
 mod excerpt;
+pub(crate) mod fingerprint;
 pub(crate) mod grammar;
 mod help;
 pub(crate) mod input;
 mod lookup;
+mod marks;
 pub(crate) mod messages;
 mod origin;
 pub(crate) mod parsed;
@@ -28,9 +31,11 @@ pub(crate) mod row_set;
 mod scan;
 pub(crate) mod suggest;
 mod table;
+mod text;
 mod unknown;
 mod value;
 mod warnings;
+mod words;
 pub(crate) mod write;
 
 pub use arg::{Arg, Args};
@@ -49,7 +54,7 @@ pub use value::Value;
 #[doc(hidden)]
 pub mod private {
     pub use super::draft::Draft;
-    pub use super::lookup::{Index, Joined, Spelling};
+    pub use super::lookup::{Index, Spelling};
     pub use super::parsed::Parsed;
     pub use super::row_set::RowSet;
     pub use {bitflags, phf, strum};

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::grammar;
 use super::help::Help;
 use super::input::Input;
+use super::marks::Marks;
 use super::quoting::Quoting;
 use super::reader::{Place, Reader};
 use super::row_set::{Row, RowSet};
@@ -45,8 +46,8 @@ impl Dialect {
 /// The final values.
 ///
 /// A boolean is a bit. Any other stored option has a slot, which holds its number or else the
-/// [`Place`] of its text. Lists and spans are not stored: they are read again from the input when
-/// asked for. That keeps a result small, and free of allocation for input of any length.
+/// [`Place`] of its text. Spans, and list items beyond the first few, are read again from the input
+/// when asked for. That keeps a result small, and free of allocation for input of any length.
 #[derive(Clone, Debug)]
 pub(crate) struct State<Slots: ?Sized = [i64]> {
     pub given: RowSet,
@@ -54,6 +55,7 @@ pub(crate) struct State<Slots: ?Sized = [i64]> {
     /// Rows that were given, but whose value an implication changed.
     pub overruled: RowSet,
     pub on: RowSet,
+    pub marks: Marks,
     pub slots: Slots,
 }
 
@@ -104,6 +106,7 @@ impl<'a, const SLOTS: usize> Parsed<'a, [i64; SLOTS]> {
             implied: RowSet::EMPTY,
             overruled: RowSet::EMPTY,
             on: table.index.on_by_default,
+            marks: Marks::default(),
             slots: [0; SLOTS],
         };
         Self { table, input, dialect, state }
@@ -119,7 +122,12 @@ impl<'a, const SLOTS: usize> Parsed<'a, [i64; SLOTS]> {
 impl Parsed<'_> {
     #[inline]
     pub(crate) fn tokens(&self) -> Reader<'_> {
-        Reader::new(self.table, self.dialect.quoting, &self.input)
+        self.tokens_from(Place::default())
+    }
+
+    #[inline]
+    pub(crate) fn tokens_from(&self, place: Place) -> Reader<'_> {
+        Reader::resume(self.table, self.dialect.quoting, &self.input, place)
     }
 
     /// Whether the option was written, itself or through an alias.
@@ -176,7 +184,7 @@ impl Parsed<'_> {
 
     fn reread(&self, row: Row) -> Option<Value<'_>> {
         let info = self.table.option(row);
-        let token = self.tokens().reread(Place(self.state.slots[usize::from(info.slot)]), row)?;
+        let token = self.tokens_from(Place(self.state.slots[usize::from(info.slot)])).next()?;
         Some(match token.value {
             Some(text) => Value::of_text(info, self.table.syntax, text.decode()),
             None => Value::of_literal(&info.kind, self.table.option(token.row()?).bare?),

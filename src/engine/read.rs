@@ -6,10 +6,10 @@ use super::input::{Input, MAX_INPUT_BYTES};
 use super::lookup::Spelling;
 use super::messages;
 use super::parsed::{Dialect, Parsed, State, Unknown};
-use super::quoting::Text;
-use super::reader::{Reader, Token, TokenKind};
+use super::reader::{Place, Reader, Token, TokenKind};
 use super::row_set::{Row, RowSet};
 use super::table::{Action, Attributes, Kind, Literal, OptionInfo, Syntax, Table};
+use super::text::Text;
 
 /// A caller's own rules, asked about each occurrence of the rows that it watches.
 pub(crate) type Vet<'v> = &'v mut dyn FnMut(Row, &Token<'_>, &Input<'_>) -> Option<Problem>;
@@ -59,14 +59,17 @@ impl Parsed<'_> {
         }
         let hidden = if dialect.internal { RowSet::EMPTY } else { table.index.internal };
         let doubtful = watched | hidden | dialect.foreign;
-        let mut judge = Judge { table, dialect, input: &self.input, vet, skipping: None };
+        let context =
+            Context { table, dialect, first_piece: self.input.piece(0).unwrap_or_default() };
+        let mut judge = Judge { context, input: &self.input, vet, skipping: None };
 
-        for token in Reader::new(table, dialect.quoting, &self.input) {
-            let verdict = match token.kind {
+        let mut reader = Reader::new(table, dialect.quoting, &self.input);
+        while let Some((kind, value)) = reader.next_content() {
+            let verdict = match kind {
                 TokenKind::Option(spelling) if !doubtful.contains(spelling.row) => {
-                    state.apply(table, dialect, spelling, &token)
+                    state.apply(context, spelling, value, &reader)
                 }
-                _ => judge.decide(state, token),
+                _ => judge.decide(state, reader.token((kind, value)), &reader),
             };
             if let Err(problem) = verdict {
                 errors.push(problem);
@@ -81,10 +84,16 @@ impl Parsed<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Context<'c> {
+    table: &'static Table,
+    dialect: &'c Dialect,
+    first_piece: &'c str,
+}
+
 /// Decides on the tokens that are not plainly acceptable.
 struct Judge<'j> {
-    table: &'static Table,
-    dialect: &'j Dialect,
+    context: Context<'j>,
     input: &'j Input<'j>,
     vet: Vet<'j>,
     /// The last word of an unknown option that is being let through.
@@ -93,8 +102,13 @@ struct Judge<'j> {
 
 impl<'j> Judge<'j> {
     #[inline(never)]
-    fn decide(&mut self, state: &mut State, token: Token<'j>) -> Result<(), Problem> {
-        let Self { table, dialect, input, .. } = *self;
+    fn decide(
+        &mut self,
+        state: &mut State,
+        token: Token<'j>,
+        reader: &Reader<'_>,
+    ) -> Result<(), Problem> {
+        let (Context { table, dialect, .. }, input) = (self.context, self.input);
         let foreign = token.row().is_some_and(|row| dialect.foreign.contains(row));
         let unknown = foreign || token.kind == TokenKind::Unknown;
         let continues = token.kind == TokenKind::Stray
@@ -115,7 +129,7 @@ impl<'j> Judge<'j> {
         }
         match (self.vet)(spelling.row, &token, input) {
             Some(problem) => Err(problem),
-            None => state.apply(table, dialect, spelling, &token),
+            None => state.apply(self.context, spelling, token.value, reader),
         }
     }
 }
@@ -124,39 +138,55 @@ impl State {
     #[inline(always)]
     fn apply(
         &mut self,
-        table: &Table,
-        dialect: &Dialect,
+        Context { table, dialect, first_piece }: Context<'_>,
         spelling: Spelling,
-        token: &Token<'_>,
+        value: Option<Text<'_>>,
+        reader: &Reader<'_>,
     ) -> Result<(), Problem> {
         let (row, info) = (spelling.row, table.option(spelling.row));
         if info.has(Attributes::ONCE) && self.given.contains(row) {
-            return Err(messages::repeated(info, token.span));
+            return Err(messages::repeated(info, reader.span()));
         }
-        let number = match (token.value, info.kind, info.bare) {
+        let number = match (value, &info.kind, &info.bare) {
+            (Some(text), Kind::Macro, _)
+                if text.first_written().is_some_and(|b| b.is_ascii_alphabetic()) =>
+            {
+                None
+            }
             (None, Kind::Flag, _) => Some((!spelling.negated).into()),
-            (None, _, Some(Literal::Number(number))) => Some(number),
+            (None, _, &Some(Literal::Number(number))) => Some(number),
             (None, ..) | (Some(_), Kind::Text | Kind::Path, _) => None,
-            (Some(text), Kind::Macro, _) if grammar::starts_macro(text.first()) => None,
             (Some(text), ..) => check(info, table.syntax, dialect.internal, text)
-                .map_err(|refusal| messages::bad_value(info, dialect, refusal, token.span))?,
+                .map_err(|refusal| messages::bad_value(info, dialect, refusal, reader.span()))?,
         };
         self.given.insert(row);
+        if info.has(Attributes::ACCUMULATES) {
+            self.marks
+                .push(row, value.and_then(|text| text.range_in(first_piece)), || reader.place());
+        }
         if info.has(Attributes::STORED) {
-            self.store(table, dialect, row, number.unwrap_or(token.place.0));
+            self.store(table, dialect, row, number.unwrap_or_else(|| reader.place().0));
         } else if info.has(Attributes::ALIAS) {
-            self.expand(table, dialect, info, *token);
+            let has_value = value.is_some() || info.bare.is_some();
+            self.expand(table, dialect, info, has_value.then(|| reader.place()));
         }
         Ok(())
     }
 
-    fn expand(&mut self, table: &Table, dialect: &Dialect, alias: &OptionInfo, token: Token<'_>) {
+    /// `value` is where the alias's own value is read from, if it has one.
+    fn expand(
+        &mut self,
+        table: &Table,
+        dialect: &Dialect,
+        alias: &OptionInfo,
+        value: Option<Place>,
+    ) {
         for effect in alias.effects {
-            let number = match effect.action {
-                Action::Set(number) => number,
-                Action::Or(bits) => self.number(table, effect.target).unwrap_or(0) | bits,
-                Action::Pass if token.value.is_some() || alias.bare.is_some() => token.place.0,
-                Action::Pass | Action::Enable(_) => continue,
+            let number = match (effect.action, value) {
+                (Action::Set(number), _) => number,
+                (Action::Or(bits), _) => self.number(table, effect.target).unwrap_or(0) | bits,
+                (Action::Pass, Some(place)) => place.0,
+                (Action::Pass | Action::Enable(_), _) => continue,
             };
             self.given.insert(effect.target);
             self.store(table, dialect, effect.target, number);
@@ -193,6 +223,10 @@ fn check(
     internal: bool,
     value: Text<'_>,
 ) -> Result<Option<i64>, BadValue> {
+    // A macro may be too long for the stack, and only its start matters.
+    if matches!(info.kind, Kind::Macro) && grammar::starts_macro(value.first()) {
+        return Ok(None);
+    }
     let check_item = |item: &str| {
         let refuse = |fault| BadValue { text: item.into(), fault };
         match (grammar::evaluate(info, syntax, item), info.kind) {

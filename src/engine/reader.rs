@@ -1,13 +1,15 @@
-//! Turns input into tokens: an option together with its value.
+//! Turns words into tokens: an option together with its value.
 
 use std::borrow::Cow;
 
+use super::decoder::{self, QuoteFault};
 use super::input::{Input, Span};
 use super::lookup::{Found, Spelling};
-use super::quoting::{self, Backslash, Decoded, Decoder, QuoteFault, Quoting, Role, Text};
+use super::quoting::{Quoting, Role};
 use super::row_set::Row;
-use super::scan;
 use super::table::{Attributes, Kind, Syntax, Table};
+use super::text::Text;
+use super::words::{Word, Words};
 
 /// One occurrence of an option, or a word that is none.
 #[derive(Clone, Copy, Debug)]
@@ -38,18 +40,22 @@ pub(crate) enum TokenKind {
     BadQuoting(QuoteFault),
 }
 
-/// Where a token starts, packed so that a result can keep it in place of the token's text.
-#[derive(Clone, Copy, Debug)]
+/// A token without its position, which the reader can add if it is needed.
+pub(crate) type Content<'a> = (TokenKind, Option<Text<'a>>);
+
+/// Where to read from, packed so that a result can keep it in place of a token's text.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Place(pub i64);
 
 impl Place {
     #[inline(always)]
-    fn new(piece: usize, offset: usize) -> Self {
-        Self((piece as i64) << 32 | offset as i64)
+    fn new((piece, offset): (usize, usize), options_ended: bool) -> Self {
+        Self((piece as i64) << 32 | (offset as i64) << 1 | i64::from(options_ended))
     }
 
+    #[inline(always)]
     fn piece_and_offset(self) -> (usize, usize) {
-        ((self.0 >> 32) as usize, self.0 as u32 as usize)
+        ((self.0 >> 32) as usize, self.0 as u32 as usize >> 1)
     }
 
     /// The input from here to the end of the layer or word.
@@ -59,29 +65,13 @@ impl Place {
     }
 }
 
-/// What is left of a word after its name.
-struct Rest<'a> {
-    text: Text<'a>,
-    /// Whether anything was written, if only a pair of quotes.
-    written: bool,
-}
-
 #[derive(Clone)]
 pub(crate) struct Reader<'a> {
     table: &'static Table,
-    quoting: &'static Quoting,
-    input: &'a Input<'a>,
-    /// Whether each piece is one word, to be taken as it is.
-    split: bool,
-    piece: usize,
-    text: &'a str,
-    at: usize,
-    /// Where the piece starts, in split input.
-    base: usize,
-    /// In split input, whether the piece has been read.
-    taken: bool,
+    words: Words<'a>,
     options_ended: bool,
-    fault: Option<QuoteFault>,
+    /// The piece, the offset in it and its base, for the start of the latest token.
+    start: (usize, usize, usize),
 }
 
 impl<'a> Reader<'a> {
@@ -91,28 +81,40 @@ impl<'a> Reader<'a> {
         quoting: &'static Quoting,
         input: &'a Input<'a>,
     ) -> Self {
-        let first = input.piece(0);
-        Self {
-            table,
-            quoting,
-            input,
-            split: input.is_split(),
-            piece: 0,
-            text: first.unwrap_or_default(),
-            at: 0,
-            base: 0,
-            taken: first.is_none(),
-            options_ended: false,
-            fault: None,
-        }
+        Self::resume(table, quoting, input, Place::default())
     }
 
-    /// Reads again the token at `place`, which was an occurrence of `row` or of an alias for it.
-    pub(crate) fn reread(mut self, place: Place, row: Row) -> Option<Token<'a>> {
-        (self.piece, self.at) = place.piece_and_offset();
-        self.text = self.input.piece(self.piece)?;
-        self.options_ended = self.table.index.positional == Some(row);
-        self.next()
+    /// Starts at a token that was read before. In split input, the spans that follow are wrong.
+    #[inline]
+    pub(crate) fn resume(
+        table: &'static Table,
+        quoting: &'static Quoting,
+        input: &'a Input<'a>,
+        place: Place,
+    ) -> Self {
+        let (piece, offset) = place.piece_and_offset();
+        let words = Words::new(input, quoting, piece, offset);
+        Self { table, words, options_ended: place.0 & 1 == 1, start: (0, 0, 0) }
+    }
+
+    /// Where the latest token starts.
+    #[inline(always)]
+    pub(crate) fn place(&self) -> Place {
+        Place::new((self.start.0, self.start.1), self.options_ended)
+    }
+
+    /// The span of the latest token.
+    #[inline]
+    pub(crate) fn span(&self) -> Span {
+        let (piece, offset, base) = self.start;
+        let layer = if self.words.is_split() { 0 } else { piece };
+        Span { layer, start: base + offset, end: self.words.base + self.words.at }
+    }
+
+    /// The latest token, from its content.
+    #[inline]
+    pub(crate) fn token(&self, (kind, value): Content<'a>) -> Token<'a> {
+        Token { kind, value, span: self.span(), place: self.place() }
     }
 
     /// Whether two readers give the same options with the same values.
@@ -123,195 +125,102 @@ impl<'a> Reader<'a> {
         self.map(meaning).eq(other.map(meaning))
     }
 
-    /// Moves to the next word of this layer, if it has one.
     #[inline(always)]
-    fn seek_word(&mut self) -> bool {
-        if self.split {
-            return !self.taken || self.next_piece();
-        }
-        while let Some(&byte) = self.text.as_bytes().get(self.at) {
-            if self.quoting.separates(byte) {
-                self.at += 1;
-            } else if !(matches!(byte, b'"' | b'\'') && self.skip_empty_word()) {
-                return true;
+    pub(crate) fn next_content(&mut self) -> Option<Content<'a>> {
+        loop {
+            match self.words.next() {
+                Word::Plain(word) => {
+                    let source = self.words.text;
+                    self.start = (self.words.piece, word.start, self.words.base);
+                    let found = self.look_up(source.as_bytes(), word.clone());
+                    if matches!(found, Found::Unknown) && self.ends_options(&source[word.clone()]) {
+                        continue;
+                    }
+                    let rest = Text::new(source, word.start + found.length()..word.end, None);
+                    return Some(self.complete(found, rest, !rest.is_empty()));
+                }
+                Word::Encoded => return Some(self.encoded_content()),
+                Word::End if self.words.next_layer() => {}
+                Word::End => return None,
             }
         }
-        false
+    }
+
+    #[inline(always)]
+    fn look_up(&self, bytes: &[u8], word: std::ops::Range<usize>) -> Found {
+        if self.options_ended { Found::Operand } else { self.table.find_in(bytes, word) }
     }
 
     #[cold]
-    fn skip_empty_word(&mut self) -> bool {
-        if !self.quoting.drops_empty_words {
-            return false;
-        }
-        let word = self.decoder(Role::Name).finish();
-        let empty = word.text.is_empty() && word.fault.is_none();
-        self.at += if empty { word.length } else { 0 };
-        empty
-    }
-
-    #[inline]
-    fn next_piece(&mut self) -> bool {
-        let Some(text) = self.input.piece(self.piece + 1) else { return false };
-        if self.split {
-            self.base += self.text.len() + 1;
-        }
-        (self.piece, self.text, self.at, self.taken) = (self.piece + 1, text, 0, false);
-        true
-    }
-
-    /// Takes the next word if it needs no decoding, as nearly all do.
-    #[inline(always)]
-    fn take_plain_word(&mut self) -> Option<&'a str> {
-        if self.split {
-            if memchr::memchr(0, self.text.as_bytes()).is_some() {
-                self.fault = Some(QuoteFault::Nul);
-            }
-            (self.at, self.taken) = (self.text.len(), true);
-            return Some(self.text);
-        }
-        let bytes = self.text.as_bytes();
-        let mut end = self.at;
-        loop {
-            end += scan::find_special(&bytes[end..]);
-            match bytes.get(end) {
-                None | Some(b' ') => break,
-                Some(b'!' | b'#'..=b'&') => end += 1,
-                Some(&byte) if self.quoting.separates(byte) => break,
-                Some(_) => return None,
-            }
-        }
-        let word = &self.text[self.at..end];
-        let escapes = self.quoting.backslash == Backslash::Escapes;
-        if word.ends_with('\\') || escapes && word.contains('\\') {
-            return None;
-        }
-        self.at = end;
-        Some(word)
-    }
-
-    fn decoder(&self, role: Role) -> Decoder<'a> {
-        Decoder::new(&self.text[self.at..], self.quoting, role)
-    }
-
-    fn take_decoded(&mut self, decoded: Decoded<'a>) -> Rest<'a> {
-        self.at += decoded.length;
-        self.fault = self.fault.or(decoded.fault);
-        Rest { text: decoded.text, written: decoded.written }
-    }
-
-    #[inline(always)]
-    fn look_up(&self, word: &str) -> Found {
-        if self.options_ended { Found::Operand } else { self.table.find(word.as_bytes()) }
-    }
-
-    #[inline(always)]
-    fn take_name(&mut self) -> (Found, Rest<'a>) {
-        let Some(word) = self.take_plain_word() else { return self.take_quoted_name() };
-        let found = self.look_up(word);
-        let rest = match found {
-            Found::Name { length, .. } => &word[length..],
-            Found::Unknown | Found::Operand => word,
-        };
-        (found, Rest { text: Text::verbatim(rest), written: !rest.is_empty() })
+    fn ends_options(&mut self, word: &str) -> bool {
+        self.options_ended = self.table.syntax == Syntax::Llvm && word == "--";
+        self.options_ended
     }
 
     /// The rules for a value depend on its option, so the name is decoded and looked up first.
-    #[cold]
-    fn take_quoted_name(&mut self) -> (Found, Rest<'a>) {
-        let decoder = self.decoder(Role::Name);
-        let found = self.look_up(quoting::head(decoder.clone(), &mut [0; quoting::HEAD_BYTES]));
-        let (length, row) = match found {
-            Found::Name { length, spelling, .. } => (length, Some(spelling.row)),
-            Found::Operand => (0, self.table.index.positional),
-            Found::Unknown => (0, None),
-        };
+    #[inline(never)]
+    fn encoded_content(&mut self) -> Content<'a> {
+        self.start = (self.words.piece, self.words.at, self.words.base);
+        let (decoder, mut buffer) = (self.words.decoder(Role::Name), [0; decoder::HEAD_BYTES]);
+        let head = decoder::head(decoder.clone(), &mut buffer);
+        let found = self.look_up(head, 0..head.len());
+        let row =
+            if matches!(found, Found::Operand) { self.table.index.positional } else { found.row() };
         let role = row.map_or(Role::Name, |row| Role::of(&self.table.option(row).kind));
-        let (name_length, value) = decoder.split(length, role);
-        self.at += name_length;
-        (found, self.take_decoded(value.finish()))
-    }
-
-    #[inline(always)]
-    fn take_value(&mut self, kind: &Kind) -> Option<Text<'a>> {
-        let end_of_name = self.at;
-        if !self.seek_word() {
-            self.at = end_of_name;
-            return None;
+        let rest = self.words.finish(decoder.after_name(found.length(), role));
+        match rest.fault {
+            Some(fault) => (TokenKind::BadQuoting(fault), None),
+            None => self.complete(found, rest.text, rest.is_written),
         }
-        Some(match self.take_plain_word() {
-            Some(word) => Text::verbatim(word),
-            None => self.take_quoted_value(kind),
-        })
     }
 
-    #[cold]
-    fn take_quoted_value(&mut self, kind: &Kind) -> Text<'a> {
-        self.take_decoded(self.decoder(Role::of(kind)).finish()).text
-    }
-
-    /// Pairs a name with its value, from the same word or the next.
+    /// Pairs a name with its value, from the `rest` of its word or from the next one. The rest
+    /// counts as written even if it is only a pair of quotes.
     #[inline(always)]
-    fn complete(
-        &mut self,
-        spelling: Spelling,
-        equals: bool,
-        rest: Rest<'a>,
-    ) -> (TokenKind, Option<Text<'a>>) {
+    fn complete(&mut self, found: Found, rest: Text<'a>, is_written: bool) -> Content<'a> {
+        let (spelling, equals) = match (found, self.table.index.positional) {
+            (Found::Name { spelling, equals, .. }, _) => (spelling, equals),
+            (Found::Unknown, _) => return (TokenKind::Unknown, Some(rest)),
+            (Found::Operand, None) => return (TokenKind::Stray, Some(rest)),
+            (Found::Operand, Some(row)) => {
+                return (TokenKind::Option(Spelling { row, negated: false }), Some(rest));
+            }
+        };
         let (option, missing) =
             (TokenKind::Option(spelling), TokenKind::MissingValue(spelling.row));
         let info = self.table.option(spelling.row);
         let value = match info.kind {
             Kind::Flag if equals => return (TokenKind::UnexpectedValue(spelling.row), None),
             Kind::Flag => return (option, None),
-            _ if equals && !info.has(Attributes::EQUALS) => return (missing, Some(rest.text)),
-            _ if equals || rest.written && info.has(Attributes::JOINED) => Some(rest.text),
+            _ if equals && !info.has(Attributes::EQUALS) => return (missing, Some(rest)),
+            _ if equals || is_written && info.has(Attributes::JOINED) => rest,
             _ if info.has(Attributes::OPTIONAL) => return (option, None),
-            _ if info.has(Attributes::SPACE) => self.take_value(&info.kind),
-            _ => None,
+            _ if !info.has(Attributes::SPACE) => return (missing, None),
+            _ => match self.words.next() {
+                Word::Plain(word) => Text::new(self.words.text, word, None),
+                Word::Encoded => {
+                    match self.words.finish(self.words.decoder(Role::of(&info.kind))) {
+                        decoder::Decoded { fault: Some(fault), .. } => {
+                            return (TokenKind::BadQuoting(fault), None);
+                        }
+                        decoded => decoded.text,
+                    }
+                }
+                Word::End => return (missing, None),
+            },
         };
-        match value {
-            Some(text) if !text.is_empty() => (option, value),
-            Some(_) if self.table.syntax == Syntax::Llvm => {
-                (option, value.filter(|_| !info.has(Attributes::OPTIONAL)))
-            }
-            _ => (missing, None),
+        match (value.is_empty(), self.table.syntax) {
+            (false, _) => (option, Some(value)),
+            (true, Syntax::Llvm) => (option, (!info.has(Attributes::OPTIONAL)).then_some(value)),
+            (true, Syntax::Gnu) => (missing, None),
         }
-    }
-
-    #[cold]
-    fn ends_options(&mut self, word: Text<'_>) -> bool {
-        self.options_ended = self.table.syntax == Syntax::Llvm && word.inspect(|word| word == "--");
-        self.options_ended
     }
 }
 
 impl<'a> Iterator for Reader<'a> {
     type Item = Token<'a>;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
-        loop {
-            while !self.seek_word() {
-                if !self.next_piece() {
-                    return None;
-                }
-            }
-            let (start, place) = (self.base + self.at, Place::new(self.piece, self.at));
-            let (found, rest) = self.take_name();
-            let (kind, value) = match (found, self.table.index.positional) {
-                (Found::Name { spelling, equals, .. }, _) => self.complete(spelling, equals, rest),
-                (Found::Unknown, _) if self.ends_options(rest.text) => continue,
-                (Found::Unknown, _) => (TokenKind::Unknown, Some(rest.text)),
-                (Found::Operand, None) => (TokenKind::Stray, Some(rest.text)),
-                (Found::Operand, Some(row)) => {
-                    (TokenKind::Option(Spelling { row, negated: false }), Some(rest.text))
-                }
-            };
-            let kind = self.fault.take().map_or(kind, TokenKind::BadQuoting);
-            let layer = if self.split { 0 } else { self.piece };
-            let span = Span { layer, start, end: self.base + self.at };
-            return Some(Token { kind, value, span, place });
-        }
+        self.next_content().map(|content| self.token(content))
     }
 }

@@ -42,23 +42,38 @@ impl RowSet {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    /// Removes and returns the lowest row.
-    #[inline]
-    pub(crate) fn pop(&mut self) -> Option<Row> {
-        let (index, word) = (0..).zip(&mut self.0).find(|(_, word)| **word != 0)?;
-        let bit = word.trailing_zeros();
-        *word &= *word - 1;
-        Some((index * 64 + bit) as Row)
-    }
-
     /// The rows in table order.
-    pub(crate) fn iter(mut self) -> impl Iterator<Item = Row> {
-        std::iter::from_fn(move || self.pop())
+    #[inline]
+    pub(crate) fn iter(self) -> Rows {
+        let occupied = self.0.iter().rev().fold(0, |bits, &word| bits << 1 | u8::from(word != 0));
+        Rows { words: self.0, occupied }
     }
 
     #[inline]
     fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|i| operation(self.0[i], other.0[i])))
+    }
+}
+
+/// The rows of a set, from the lowest.
+#[derive(Clone)]
+pub(crate) struct Rows {
+    words: [u64; 4],
+    /// One bit for each word that is not zero.
+    occupied: u8,
+}
+
+impl Iterator for Rows {
+    type Item = Row;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Row> {
+        let index = self.occupied.trailing_zeros();
+        let word = self.words.get_mut(index as usize)?;
+        let bit = word.trailing_zeros();
+        *word &= *word - 1;
+        self.occupied ^= u8::from(*word == 0) << index;
+        Some((index * 64 + bit) as Row)
     }
 }
 

@@ -1,38 +1,108 @@
-//! Byte searches, eight bytes at a time.
+//! Byte searches, many bytes at a time.
 //!
 //! Words are too short to repay a call into `memchr`, which cannot search for a range either.
 
-const ONES: u64 = u64::MAX / 0xFF;
+use std::ops::Range;
+
+use wide::u8x16;
 
 /// Every blank, control character and quote sorts below this byte.
 const FIRST_PLAIN: u8 = b'(';
 
-/// The position of the first byte that may end a word or need decoding, or the length.
+/// The bytes that may end a word or need decoding.
 #[inline(always)]
-pub(crate) fn find_special(bytes: &[u8]) -> usize {
-    find_below(bytes, 0, FIRST_PLAIN)
+fn special(lanes: u8x16) -> u8x16 {
+    lanes.min(u8x16::splat(FIRST_PLAIN - 1)).simd_eq(lanes) | lanes.simd_eq(u8x16::splat(b'\\'))
 }
 
-/// The position of the first equals sign, or the length.
-#[inline(always)]
-pub(crate) fn find_equals(bytes: &[u8]) -> usize {
-    find_below(bytes, b'=', 1)
+/// The special bytes of 64 bytes of one text, so that one search serves several words.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Specials {
+    start: usize,
+    bits: u64,
 }
 
-/// The position of the first byte that is below `limit` once `flip` is XORed into it.
-#[inline(always)]
-fn find_below(bytes: &[u8], flip: u8, limit: u8) -> usize {
-    let mut at = 0;
-    while let Some(chunk) = bytes[at..].first_chunk() {
-        let chunk = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(flip));
-        // A borrow can set false bits only above the first true one.
-        let hits = chunk.wrapping_sub(ONES * u64::from(limit)) & !chunk & (ONES * 0x80);
-        if hits != 0 {
-            return at + hits.trailing_zeros() as usize / 8;
+impl Specials {
+    /// The first position from `start` whose byte is special, or the length.
+    #[inline(always)]
+    pub(crate) fn find(&mut self, bytes: &[u8], start: usize) -> usize {
+        match start.wrapping_sub(self.start) {
+            skipped @ ..64 if self.bits >> skipped != 0 => {
+                start + (self.bits >> skipped).trailing_zeros() as usize
+            }
+            _ => self.refill(bytes, start),
         }
-        at += 8;
     }
-    at + bytes[at..].iter().take_while(|&&byte| byte ^ flip >= limit).count()
+
+    #[inline(never)]
+    fn refill(&mut self, bytes: &[u8], mut start: usize) -> usize {
+        loop {
+            *self = Self { start, bits: window::<64>(bytes, start, special) };
+            if self.bits != 0 {
+                return start + self.bits.trailing_zeros() as usize;
+            }
+            start += 64;
+        }
+    }
+}
+
+/// The first position from `start` whose byte is special, or the length.
+#[inline]
+pub(crate) fn find_special(bytes: &[u8], start: usize) -> usize {
+    find(bytes, start..bytes.len(), special)
+}
+
+/// The position of the first equals sign in `range`, or its end.
+#[inline]
+pub(crate) fn find_equals(bytes: &[u8], range: Range<usize>) -> usize {
+    find(bytes, range, |lanes| lanes.simd_eq(u8x16::splat(b'=')))
+}
+
+#[inline(always)]
+fn find(
+    bytes: &[u8],
+    Range { mut start, end }: Range<usize>,
+    test: impl Fn(u8x16) -> u8x16 + Copy,
+) -> usize {
+    loop {
+        match window::<32>(bytes, start, test) {
+            0 if start + 32 < end => start += 32,
+            bits => return end.min(start + bits.trailing_zeros() as usize),
+        }
+    }
+}
+
+/// One bit for each of `N` bytes from `start`, set if it passes `test`. The end of the text
+/// passes too, and bits after that are unspecified.
+#[inline(always)]
+fn window<const N: usize>(bytes: &[u8], start: usize, test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let bits = |lanes: [u8; 16]| u64::from(test(u8x16::from_array(lanes)).to_bitmask());
+    let read =
+        |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&lanes| bits(lanes));
+    let left = bytes.len() - start;
+    if left >= N {
+        return (0..N).step_by(16).fold(0, |all, offset| all | read(start + offset) << offset);
+    }
+    // Near the end, a read starts earlier than it should, and the surplus is shifted out.
+    let found = match bytes.len().checked_sub(16) {
+        Some(last) => (0..N).step_by(16).fold(0, |all, offset| {
+            let wanted = start + offset;
+            all | read(wanted.min(last)) >> wanted.saturating_sub(last).min(16) << offset
+        }),
+        None => bits(padded(bytes)) >> start,
+    };
+    found | 1 << left
+}
+
+/// Fewer than 16 bytes, with zeros after them.
+#[inline]
+fn padded(bytes: &[u8]) -> [u8; 16] {
+    let widen = |half: [u8; 8]| u128::from(u64::from_le_bytes(half));
+    let lanes = match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&low), Some(&high)) => widen(low) | widen(high) << (8 * (bytes.len() - 8)),
+        _ => bytes.iter().rev().fold(0, |lanes, &byte| lanes << 8 | u128::from(byte)),
+    };
+    lanes.to_le_bytes()
 }
 
 #[cfg(test)]
@@ -40,14 +110,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn agrees_with_a_plain_search_for_every_byte_and_position() {
-        for byte in 0..=u8::MAX {
-            for position in 0..19 {
-                let mut bytes = [b'x'; 19];
+    fn agrees_with_a_plain_search() {
+        let edges = [0, b' ', b'\'', b'(', b'=', b'[', b'\\', 0x80, 0xFF];
+        for (length, byte) in (0..150).flat_map(|length| edges.map(|byte| (length, byte))) {
+            for position in 0..length {
+                let (mut bytes, mut specials) = (vec![b'x'; length], Specials::default());
                 bytes[position] = byte;
-                let expected = |hit: bool| if hit { position } else { bytes.len() };
-                assert_eq!(find_special(&bytes), expected(byte < FIRST_PLAIN));
-                assert_eq!(find_equals(&bytes), expected(byte == b'='));
+                let expected = |hit: bool| if hit { position } else { length };
+                assert_eq!(find_equals(&bytes, 0..length), expected(byte == b'='));
+                assert_eq!(find_equals(&bytes, 0..position / 2), position / 2);
+                for start in [0, position / 2, position, position + 1, 0] {
+                    let is_hit = start <= position && (byte < FIRST_PLAIN || byte == b'\\');
+                    assert_eq!(find_special(&bytes, start), expected(is_hit));
+                    assert_eq!(specials.find(&bytes, start), expected(is_hit));
+                }
             }
         }
     }

@@ -96,7 +96,7 @@ fn pasted(word: &str) -> Option<String> {
 
 /// Whether `word` is an exact name, with nothing after it but perhaps `=VALUE`.
 fn is_whole_option(table: &Table, word: &str) -> bool {
-    matches!(table.find(word.as_bytes()), Found::Name { length, equals, .. } if equals || length == word.len())
+    matches!(table.find(word.as_bytes()), Found::Name { length, equals, .. } if equals || usize::from(length) == word.len())
 }
 
 fn missing_space(table: &Table, word: &str) -> Option<String> {

@@ -116,7 +116,7 @@ pub(crate) fn push_kept(out: &mut String, kept: Kept<'_>) -> Result<(), Inexpres
 
 #[inline(always)]
 fn is_plain(text: &str) -> bool {
-    scan::find_special(text.as_bytes()) == text.len()
+    scan::find_special(text.as_bytes(), 0) == text.len()
 }
 
 fn has_blank(text: &str) -> bool {

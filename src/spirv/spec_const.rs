@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::FpCategory;
 
 use half::f16;
 use nom::bytes::complete::take_till1;
@@ -77,18 +78,32 @@ impl SpecValue {
     }
 }
 
-/// Floats are written as their bits, which loses nothing.
+/// Release 15 of the translator cannot read a float's bits, so they are written only for a value
+/// that has no decimal form that it takes.
 impl fmt::Display for SpecConstant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (id, width, bits) = (self.id, self.value.size() * 8, self.value.bits());
         match self.value {
             SpecValue::Bool(_) => write!(f, "{id}:i1:{bits}"),
+            SpecValue::F16(half) if is_ordinary(f16::from_bits(half).classify()) => {
+                write!(f, "{id}:f16:{:?}", f16::from_bits(half).to_f64())
+            }
+            SpecValue::F32(value) if is_ordinary(value.classify()) => {
+                write!(f, "{id}:f32:{value:?}")
+            }
+            SpecValue::F64(value) if is_ordinary(value.classify()) => {
+                write!(f, "{id}:f64:{value:?}")
+            }
             SpecValue::F16(_) | SpecValue::F32(_) | SpecValue::F64(_) => {
                 write!(f, "{id}:f{width}:{bits:#x}")
             }
             _ => write!(f, "{id}:i{width}:{bits}"),
         }
     }
+}
+
+fn is_ordinary(category: FpCategory) -> bool {
+    matches!(category, FpCategory::Normal | FpCategory::Zero)
 }
 
 /// An error's code, and what is wrong with the entry.
@@ -142,17 +157,16 @@ fn float(kind: &str, text: &str) -> Result<SpecValue, Fault> {
     }
     let invalid = |_| (Code::InvalidValue, "the value must be a decimal number, or bits after 0x");
     let wide: f64 = text.parse().map_err(invalid)?;
-    let (value, rounded) = match kind {
-        "f16" => (SpecValue::F16(f16::from_f64(wide).to_bits()), f16::from_f64(wide).to_f64()),
-        "f32" => text
-            .parse()
-            .map(|narrow: f32| (SpecValue::F32(narrow), narrow.into()))
-            .map_err(invalid)?,
-        _ => (SpecValue::F64(wide), wide),
+    let (half, single) = (f16::from_f64(wide), text.parse::<f32>().map_err(invalid)?);
+    let (value, category) = match kind {
+        "f16" => (SpecValue::F16(half.to_bits()), half.classify()),
+        "f32" => (SpecValue::F32(single), single.classify()),
+        _ => (SpecValue::F64(wide), wide.classify()),
     };
+    // The translator refuses an underflow as it does an overflow.
     let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
     let is_nonzero_number = mantissa.contains(|digit| matches!(digit, '1'..='9'));
-    if is_nonzero_number && (rounded.is_infinite() || rounded == 0.0) {
+    if is_nonzero_number && category != FpCategory::Normal {
         return Err(TOO_LARGE);
     }
     Ok(value)

@@ -79,7 +79,7 @@ fn constants_are_typed() {
         "i64:18446744073709551616",
         "f16:70000",
         "f32:1e39",
-        "f32:1e-60",
+        "f32:1e-40",
         "f16:0x10000",
     ] {
         assert_eq!(constant(entry), Err(Code::OutOfRange), "{entry}");
@@ -132,7 +132,7 @@ fn the_builder_writes_an_argument_list() {
     builder.reverse(true).spec_constants(&[SpecConstant { id: 3, value: SpecValue::F32(1.0) }]);
     let expected = [
         "-r",
-        "--spec-const=3:f32:0x3f800000",
+        "--spec-const=3:f32:1.0",
         "--fnvar-spec-enable",
         "--spirv-ext=-all,+SPV_KHR_fma",
         "--",
