@@ -30,6 +30,11 @@
 //! | `capi` | The C interface of `include/clopts.h` |
 //! | `cli` (default) | The programs, with `opencl`, `spirv` and `device` |
 
+/// Runs the examples of the manual as tests.
+#[cfg(all(doctest, feature = "device"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"), include_str!("../docs/llvm-spirv.md"))]
+struct Manual;
+
 // Generated code names this crate in the same way here as in any other crate.
 extern crate self as clopts;
 

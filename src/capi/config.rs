@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::outcome::{CL_INVALID_VALUE, Outcome};
 use crate::engine::Diagnostics;
+use crate::engine::input::Input;
 use crate::{Error, Layer, Options, Owners, Parser, Stage, Unknown};
 
 const INTERNAL: u32 = 1;
@@ -111,6 +112,6 @@ impl Config {
         if self.flags & ENVIRONMENT != 0 {
             layers.extend(Layer::from_environment(parser.stage)?);
         }
-        parser.parse_layers(text, &layers).map(Options::into_owned)
+        parser.read(Input::Text(text.to_owned().into(), layers.into()))
     }
 }

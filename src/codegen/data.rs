@@ -198,12 +198,11 @@ fn joined(table: &Table, keys: &[Key]) -> String {
         keys.iter().filter(|(_, row, _)| separators(*row).contains(&Separator::Joined)).collect();
     joined.sort_by_key(|(key, ..)| Reverse(key.len()));
     let mut letters = [None; 256];
-    for (key, row, _) in joined.iter().filter(|(key, ..)| key.len() == 1) {
-        // A name that also takes `=` must be matched exactly first, or the sign joins the value.
+    for (key, row, _) in keys.iter().filter(|(key, _, negated)| key.len() == 1 && !negated) {
         let is_alone = keys.iter().all(|(other, ..)| other == key || !other.starts_with(key));
-        if is_alone && !separators(*row).contains(&Separator::Equals) {
-            letters[usize::from(key.as_bytes()[0])] = Some(row);
-        }
+        // A name that also takes `=` must be matched exactly first, or the sign joins the value.
+        let only_joins = separators(*row).contains(&Separator::Joined) && !separators(*row).contains(&Separator::Equals);
+        letters[usize::from(key.as_bytes()[0])] = Some((row, is_alone && only_joins));
     }
     let entries = join(joined.iter().map(|(key, row, _)| format!("(b{key:?}, {row})")));
     format!("joined: &[{entries}],\nletters: {letters:?}")

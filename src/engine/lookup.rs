@@ -16,9 +16,9 @@ pub struct Index {
     pub spellings: phf::Map<u64, (&'static [u8], Spelling)>,
     /// The names that take a joined value, and their rows, with the longest first.
     pub joined: &'static [(&'static [u8], u8)],
-    /// For each byte, the row that it names if that takes a joined value and no other name starts
-    /// with the byte. Such options fill most strings, and need no hashing.
-    pub letters: [Option<u8>; 256],
+    /// The names of one letter, which fill most strings and so are found without hashing. With
+    /// each row comes whether every word that starts with the letter is that name and a value.
+    pub letters: [Option<(u8, bool)>; 256],
     /// The row that takes words with no dash.
     pub positional: Option<u8>,
     /// The row that asks for help.
@@ -65,7 +65,7 @@ pub(crate) enum Found {
 
 impl Found {
     #[inline(always)]
-    fn joined(row: Row, length: usize) -> Self {
+    fn prefix(row: Row, length: usize) -> Self {
         Self::Name {
             spelling: Spelling { row, negated: false },
             length: length as u8,
@@ -100,12 +100,19 @@ impl Table {
     pub(crate) fn find_in(&self, bytes: &[u8], word: Range<usize>) -> Found {
         match bytes[word.clone()] {
             [b'-', letter, ..] => match self.index.letters[usize::from(letter)] {
-                Some(row) => Found::joined(row, 2),
-                None => self.find_name(bytes, word),
+                Some((row, takes_all)) if takes_all || word.len() == 2 => Found::prefix(row, 2),
+                _ => self.find_name(bytes, word),
             },
             [b'-'] if self.syntax == Syntax::Gnu => Found::Unknown,
             _ => Found::Operand,
         }
+    }
+
+    #[inline(always)]
+    fn exact(&self, name: &[u8], dashes: usize, equals: bool) -> Option<Found> {
+        let &(known, spelling) = self.index.spellings.get(&fingerprint(name))?;
+        let length = (dashes + name.len() + usize::from(equals)) as u8;
+        (known == name).then_some(Found::Name { spelling, length, equals })
     }
 
     #[inline(never)]
@@ -113,30 +120,21 @@ impl Table {
         let dashes =
             if self.syntax == Syntax::Llvm && bytes[word.start + 1] == b'-' { 2 } else { 1 };
         let key = &bytes[word.start + dashes..word.end];
-        let exact = |name: &[u8], equals| {
-            let &(_, spelling) =
-                self.index.spellings.get(&fingerprint(name)).filter(|entry| entry.0 == name)?;
-            Some(Found::Name {
-                spelling,
-                length: (dashes + name.len() + usize::from(equals)) as u8,
-                equals,
-            })
-        };
         let joined = || {
             let (name, row) = self
                 .index
                 .joined
                 .iter()
                 .find(|(name, _)| name.iter().eq(key.iter().take(name.len())))?;
-            Some(Found::joined(*row, dashes + name.len()))
+            Some(Found::prefix(*row, dashes + name.len()))
         };
         // Two calls, so that hashing a plain name need not wait for this search.
         let name_end = scan::find_equals(bytes, word.start + dashes..word.end);
         if name_end == word.end {
-            return exact(key, false).or_else(joined).unwrap_or(Found::Unknown);
+            return self.exact(key, dashes, false).or_else(joined).unwrap_or(Found::Unknown);
         }
         let (name, rest) = key.split_at(name_end - word.start - dashes);
-        let named = exact(name, true);
+        let named = self.exact(name, dashes, true);
         // `-Xy=word` belongs to `-X`, but `-Xy=1` is an attempt to give the flag a value.
         let wins = |found: &Found| {
             found.row().map(|row| self.option(row)).is_some_and(|info| {

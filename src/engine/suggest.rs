@@ -126,22 +126,30 @@ pub(crate) fn nearest<'c>(
     let word = word.trim_start_matches('-').to_ascii_lowercase();
     let limit = (word.len() / 4).clamp(usize::from(word.len() > 2), 4);
     let word_letters = letters(&word);
-    let distance = |candidate: &str| {
-        let candidate = candidate.trim_start_matches('-');
-        // Two lower bounds that cost far less than the distance itself.
-        if candidate.len().abs_diff(word.len()) > limit
-            || (letters(candidate) ^ word_letters).count_ones() as usize > 2 * limit
-        {
-            return None;
-        }
-        Some(strsim::osa_distance(&word, &candidate.to_ascii_lowercase())).filter(|&d| d <= limit)
+    // A lower bound that costs far less than the distance, so that few distances are needed.
+    let bound = |candidate: &'c str| {
+        let name = candidate.trim_start_matches('-');
+        let longer_by = Some(name.len().abs_diff(word.len())).filter(|&gap| gap <= limit)?;
+        let name_letters = letters(name);
+        let lacks = |ours: u64, theirs: u64| (ours & !theirs).count_ones() as usize;
+        Some((longer_by.max(lacks(word_letters, name_letters)).max(lacks(name_letters, word_letters)), candidate))
     };
+    let mut hopeful: Vec<_> = candidates.clone().filter_map(bound).filter(|&(bound, _)| bound <= limit).collect();
+    hopeful.sort_by_key(|&(bound, _)| bound);
+    let (mut closest, mut to_beat) = (None, limit + 1);
+    for (bound, candidate) in hopeful {
+        if bound >= to_beat {
+            break;
+        }
+        let distance = strsim::osa_distance(&word, &candidate.trim_start_matches('-').to_ascii_lowercase());
+        if distance < to_beat {
+            (closest, to_beat) = (Some(candidate), distance);
+        }
+    }
     let continues = |candidate: &&str| {
         let start = candidate.trim_start_matches('-').get(..word.len());
         word.len() > 2 && start.is_some_and(|start| start.eq_ignore_ascii_case(&word))
     };
-    let close = candidates.clone().filter_map(|name| Some((distance(name)?, name)));
-    let closest = close.min_by_key(|&(distance, _)| distance).map(|(_, name)| name);
     closest.or_else(|| candidates.filter(continues).min_by_key(|name| name.len()))
 }
 

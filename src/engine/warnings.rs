@@ -105,7 +105,7 @@ impl Parsed<'_> {
             return Some(Problem::new(Code::DashPath, span, message).help(help));
         }
         let is_pasted = |c: char| matches!(c, '“' | '”' | '„' | '‘') || is_invisible(c);
-        let pasted = value.matches(is_pasted).next()?;
+        let pasted = (!value.is_ascii()).then(|| value.matches(is_pasted).next())??;
         let message = format!("{} is kept as part of the value", Quoted(pasted));
         let help = "if it was pasted from formatted text, type a plain quote or space";
         Some(Problem::new(Code::PastedCharacter, span, message).help(help))

@@ -110,19 +110,15 @@ impl Parser {
             unknown: self.unknown,
             foreign: self.owners.complement().rows(),
         };
-        // Filled in where the caller will find it, because a result is large to move.
-        let mut result =
-            Ok(Options { parsed: Parsed::unread(&TABLE, input, dialect), parser: self });
-        if let Ok(Options { parsed, .. }) = &mut result {
-            let errors = match self.runtime {
-                None => self.stage.read(parsed),
-                Some(runtime) => runtime.read(self.stage, parsed),
-            };
-            if !errors.is_empty() {
-                result = Err(self.refuse(errors.report(Severity::Error, &parsed.input)));
-            }
+        let mut options = Options { parsed: Parsed::unread(&TABLE, input, dialect), parser: self };
+        let errors = match self.runtime {
+            None => self.stage.read(&mut options.parsed),
+            Some(runtime) => runtime.read(self.stage, &mut options.parsed),
+        };
+        if errors.is_empty() {
+            return Ok(options);
         }
-        result
+        Err(self.refuse(errors.report(Severity::Error, &options.parsed.input)))
     }
 
     /// The refusal for errors that were found before parsing, such as text that is not UTF-8.

@@ -75,6 +75,7 @@ fn people_never_get_control_characters() {
         &["link", "", text, ""],
         &["explain", "-\u{1b}"],
         &["--\u{1b}[1m"],
+        &["--stage", "\u{9b}"],
     ] {
         let run = optdump(args);
         let all = run.stdout + &run.stderr;
@@ -162,6 +163,7 @@ fn the_environment_is_read_only_on_request() {
     let run = |args: &[&str]| Run::of(folder.command(OPTDUMP).envs(variables).args(args));
     assert_eq!(run(&["--canonical", "-O0"]).stdout, "-O0\n");
     assert_eq!(run(&["--canonical", "--env", "-O0"]).stdout, "-w -O2\n");
+    assert_eq!(run(&["--canonical", "--env", "-I", "a b"]).stdout, "-w -O2 -I \"a b\"\n");
     assert!(run(&["--env", "-O0"]).stdout.contains("given in AMD_OCL_BUILD_OPTIONS_APPEND"));
     run(&["--env", "--stage", "link"]).fails(1, "AMD_OCL_LINK_OPTIONS");
 }

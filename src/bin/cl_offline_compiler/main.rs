@@ -15,13 +15,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use args::Cli;
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use clopts::{Error, Options};
 use compiler::Compiler;
 use pipeline::Messages;
 
 fn main() -> ExitCode {
-    common::finish(run(&Cli::parse()), 1)
+    let cli = common::parse_args(&std::env::args_os().collect::<Vec<_>>());
+    common::finish(run(&cli), 1)
 }
 
 fn run(cli: &Cli) -> Result<ExitCode> {

@@ -4,12 +4,22 @@ pub mod files;
 pub mod terminal;
 
 use std::env;
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use clopts::device::ForceDenormals;
 use clopts::engine::Escaped;
+
+/// Parses a command line, or exits. Clap repeats a wrong argument as it is, so its message is
+/// taken from a second try with control characters escaped.
+pub fn parse_args<T: clap::Parser>(args: &[OsString]) -> T {
+    T::try_parse_from(args).unwrap_or_else(|error| {
+        let escaped = args.iter().map(|arg| Escaped(&arg.to_string_lossy()).to_string());
+        T::try_parse_from(escaped).err().unwrap_or(error).exit()
+    })
+}
 
 /// Ends a program. An error is printed and gives `failure`; a closed pipe is no error.
 pub fn finish(outcome: Result<ExitCode>, failure: u8) -> ExitCode {

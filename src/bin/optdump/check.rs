@@ -10,7 +10,7 @@ use clopts::{ClStd, OptionId, Parser, Stage};
 use serde_json::{Value as Json, json};
 
 use crate::args::Check;
-use crate::common::terminal::{BOLD, RED};
+use crate::common::terminal::{self, BOLD, RED};
 use crate::compare::describe;
 use crate::output::Output;
 use crate::{input, json, lines};
@@ -23,6 +23,9 @@ pub fn run(args: &Check, out: &mut Output) -> Result<bool> {
         let words = input::read(args.string.as_slice(), args.file.as_deref())?;
         let findings = Findings::new(args, input::borrow(&words).map(|words| words[0]));
         if args.json { out.json(&findings.to_json()) } else { findings.show(out) }?;
+        if args.file.is_some() && words.is_ok_and(|words| words[0].contains('\n')) {
+            terminal::report("note: --file reads one string; for one on each line, use --lines");
+        }
         return Ok(findings.report.is_portable());
     };
     let (mut total, mut portable) = (0_u64, 0_u64);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clopts::engine::{Diagnostics, Escaped, Origin, Setting, Span};
 use clopts::{Bucket, DumpFlags, Error, Layer, OptionId, Options, Parser};
 use serde_json::Value as Json;
@@ -23,6 +23,16 @@ struct Context {
 }
 
 impl Context {
+    /// Layers follow a string, so split words are written as one if there are any layers.
+    fn join_for_layers(&self, words: Vec<String>) -> Result<Vec<String>, Diagnostics> {
+        if words.len() < 2 || self.layers.as_ref().is_ok_and(Vec::is_empty) {
+            return Ok(words);
+        }
+        let words: Vec<_> = words.iter().map(String::as_str).collect();
+        let text = self.parser.parse_words(&words).and_then(|options| options.canonical());
+        text.map(|text| vec![text]).map_err(|error| error.diagnostics().clone())
+    }
+
     /// Reads one string, or several words.
     fn read<'a>(
         &'a self,
@@ -44,9 +54,6 @@ struct Accepted<'a> {
 }
 
 pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
-    if args.env && args.source.words.len() > 1 {
-        bail!("--env adds to a string, so give the options as one argument");
-    }
     let context = Context {
         parser: args.reading.parser(),
         layers: if args.env { Layer::from_environment(args.reading.stage) } else { Ok(vec![]) },
@@ -56,6 +63,7 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
         return run_lines(&context, path, args.json, out);
     }
     let words = input::read(&args.source.words, args.source.file.as_deref())?;
+    let words = words.and_then(|words| context.join_for_layers(words));
     let words = input::borrow(&words);
     let result = context.read(words.as_deref().map_err(Clone::clone));
     if args.json {

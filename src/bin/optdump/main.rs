@@ -22,14 +22,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use args::{Cli, Command, TableName};
-use clap::Parser;
 use output::Output;
 
 /// The exit status for wrong usage and for I/O errors.
 const TROUBLE: u8 = 2;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(split_args::separate(std::env::args_os()));
+    let cli = common::parse_args(&split_args::separate(std::env::args_os()));
     common::finish(run(cli), TROUBLE)
 }
 

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 
 use clap::{Command, CommandFactory};
 use clopts::OptionId;
-use clopts::engine::Escaped;
 
 use crate::args::Cli;
 
@@ -30,9 +29,7 @@ pub fn separate(args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
                 front.push(arg);
             }
             // Clap reports it, and suggests the flag that was meant.
-            _ if !has_table && is_misspelt_flag(&text) => {
-                flags.push(Escaped(&text).to_string().into())
-            }
+            _ if !has_table && is_misspelt_flag(&text) => flags.push(arg),
             _ => words.push(arg),
         }
     }

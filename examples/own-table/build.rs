@@ -1,0 +1,3 @@
+fn main() {
+    clopts::codegen::Generator::new("tool.ron").run();
+}
