@@ -201,7 +201,8 @@ fn joined(table: &Table, keys: &[Key]) -> String {
     for (key, row, _) in keys.iter().filter(|(key, _, negated)| key.len() == 1 && !negated) {
         let is_alone = keys.iter().all(|(other, ..)| other == key || !other.starts_with(key));
         // A name that also takes `=` must be matched exactly first, or the sign joins the value.
-        let only_joins = separators(*row).contains(&Separator::Joined) && !separators(*row).contains(&Separator::Equals);
+        let only_joins = separators(*row).contains(&Separator::Joined)
+            && !separators(*row).contains(&Separator::Equals);
         letters[usize::from(key.as_bytes()[0])] = Some((row, is_alone && only_joins));
     }
     let entries = join(joined.iter().map(|(key, row, _)| format!("(b{key:?}, {row})")));

@@ -19,6 +19,21 @@ const PREREQUISITES: &[(&str, &str)] = &[
     ("__opencl_c_device_enqueue", GLOBALS),
 ];
 
+/// The features that no other key decides. The first set only allows more code. The second brings
+/// generic pointers, which change the code of any kernel.
+const UNDECIDED: [&[&str]; 2] = [
+    &[
+        GLOBALS,
+        "__opencl_c_read_write_images",
+        "__opencl_c_work_group_collective_functions",
+        "__opencl_c_atomic_order_acq_rel",
+        "__opencl_c_atomic_order_seq_cst",
+        "__opencl_c_atomic_scope_device",
+        "__opencl_c_atomic_scope_all_devices",
+    ],
+    &[GENERIC, "__opencl_c_pipes", "__opencl_c_device_enqueue"],
+];
+
 /// The types that `cl_ext_float_atomics` can cover, and the extension that each needs besides.
 const ATOMIC_TYPES: [(&str, &str); 3] =
     [("fp32", "cl_ext_float_atomics"), ("fp64", "cl_khr_fp64"), ("fp16", "cl_khr_fp16")];
@@ -49,6 +64,16 @@ impl Device {
             }
         }
         features
+    }
+
+    /// The device with ever more of the optional features that its file leaves open, to try for a
+    /// kernel that does not compile without them. Empty if the file lists its features.
+    pub fn with_more_features(&self) -> impl Iterator<Item = Self> {
+        let is_open = self.features.is_empty() && self.version >= Version::new(3, 0);
+        (1..=UNDECIDED.len()).filter(move |_| is_open).map(|sets| Self {
+            features: UNDECIDED[..sets].concat().into_iter().map(String::from).collect(),
+            ..self.clone()
+        })
     }
 
     /// Clang's arguments for the macros and built-in functions of this device.

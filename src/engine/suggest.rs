@@ -132,16 +132,21 @@ pub(crate) fn nearest<'c>(
         let longer_by = Some(name.len().abs_diff(word.len())).filter(|&gap| gap <= limit)?;
         let name_letters = letters(name);
         let lacks = |ours: u64, theirs: u64| (ours & !theirs).count_ones() as usize;
-        Some((longer_by.max(lacks(word_letters, name_letters)).max(lacks(name_letters, word_letters)), candidate))
+        Some((
+            longer_by.max(lacks(word_letters, name_letters)).max(lacks(name_letters, word_letters)),
+            candidate,
+        ))
     };
-    let mut hopeful: Vec<_> = candidates.clone().filter_map(bound).filter(|&(bound, _)| bound <= limit).collect();
+    let mut hopeful: Vec<_> =
+        candidates.clone().filter_map(bound).filter(|&(bound, _)| bound <= limit).collect();
     hopeful.sort_by_key(|&(bound, _)| bound);
     let (mut closest, mut to_beat) = (None, limit + 1);
     for (bound, candidate) in hopeful {
         if bound >= to_beat {
             break;
         }
-        let distance = strsim::osa_distance(&word, &candidate.trim_start_matches('-').to_ascii_lowercase());
+        let distance =
+            strsim::osa_distance(&word, &candidate.trim_start_matches('-').to_ascii_lowercase());
         if distance < to_beat {
             (closest, to_beat) = (Some(candidate), distance);
         }

@@ -87,6 +87,21 @@ fn a_kernel_sees_exactly_its_device() {
 }
 
 #[test]
+#[ignore = "needs clang and llvm-spirv 15 and 19, and spirv-val"]
+fn a_feature_is_assumed_only_if_the_kernel_needs_it_and_the_file_is_silent() {
+    let kernel = "kernel void k(global int *p, read_write image2d_t i) { static global int n; *p = n++ + read_imagei(i, (int2)0).x; }";
+    for llvm in RELEASES {
+        let folder = Folder::with(&[("k.cl", kernel), ("device.txt", DEVICE)]);
+        let messages = compile_valid_spirv(&folder, llvm, "-cl-std=CL3.0").stderr;
+        assert!(messages.starts_with("note: assuming") && messages.lines().count() == 1);
+        assert!(!folder.run("spirv-dis", &["out"]).stdout.contains("Generic"));
+        folder
+            .write("device.txt", format!("{DEVICE}CL_DEVICE_OPENCL_C_FEATURES=__opencl_c_images"));
+        compile(&folder, llvm, "spir-v", "-cl-std=CL3.0", "").fails(1, "error:");
+    }
+}
+
+#[test]
 #[ignore = "needs clang and llvm-spirv 15"]
 fn the_compilers_messages_reach_the_user() {
     let folder = Folder::with(&[("k.cl", "kernel void k() { oops; }"), ("device.txt", DEVICE)]);

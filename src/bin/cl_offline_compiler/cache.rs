@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
+use clopts::Options;
+use clopts::engine::Escaped;
 use indicatif::{ProgressBar, ProgressStyle};
 use walkdir::WalkDir;
 
@@ -17,7 +19,7 @@ use crate::common::files::{self, shown};
 use crate::common::terminal::{self, BOLD};
 use crate::compiler::Compiler;
 use crate::output;
-use crate::pipeline::{Messages, Pipeline};
+use crate::pipeline::Messages;
 
 struct Kernel {
     source: PathBuf,
@@ -101,34 +103,36 @@ impl Kernel {
         progress: &ProgressBar,
     ) -> Option<Failure> {
         let mut messages = Messages::Collected(Vec::new());
-        let outcome = self.pipeline(compiler, &mut messages).and_then(|pipeline| match dry_run {
-            // If the reader has gone, there is nothing more to do.
-            true => Ok(drop(
-                progress.suspend(|| writeln!(io::stdout(), "{}", pipeline.show(&self.output))),
-            )),
-            false => output::write(&self.output, &pipeline.run(&mut messages)?),
+        let outcome = self.options(compiler).and_then(|options| {
+            if !dry_run {
+                return output::write(
+                    &self.output,
+                    &compiler.compile(&options, &self.source, &mut messages)?,
+                );
+            }
+            let plan = compiler.plan(&options, &self.source, &self.output, &mut messages)?;
+            // A reader that has gone is no failure of the kernel's.
+            let _ = progress.suspend(|| writeln!(io::stdout(), "{plan}"));
+            Ok(())
         });
         if let Err(error) = &outcome {
             messages.add(&terminal::describe(error));
         }
-        if let Messages::Collected(lines) = messages
-            && !lines.is_empty()
-        {
+        let lines = messages.lines();
+        if !lines.is_empty() {
             let text = format!("{BOLD}{}:{BOLD:#}\n{}\n", shown(&self.source), lines.join("\n"));
             progress.suspend(|| terminal::report(&text));
         }
-        outcome.err().map(|error| {
-            (self.source.clone(), clopts::engine::Escaped(&error.to_string()).to_string())
-        })
+        outcome.err().map(|error| (self.source.clone(), Escaped(&error.to_string()).to_string()))
     }
 
-    fn pipeline(&self, compiler: &Compiler<'_>, messages: &mut Messages) -> Result<Pipeline> {
+    fn options(&self, compiler: &Compiler<'_>) -> Result<Options<'static>> {
         let path = self.source.with_extension("options");
         let text = if path.exists() { files::read(&path)? } else { Ok(String::new()) };
         let refused = || format!("the options in {} are refused", shown(&path));
         let text = text.with_context(refused)?;
         let options = clopts::parse(&text).with_context(refused)?;
         compiler.check(&options).with_context(refused)?;
-        compiler.pipeline(&options, &self.source, messages)
+        Ok(options.into_owned())
     }
 }

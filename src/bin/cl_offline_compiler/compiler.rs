@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, bail};
 use clopts::device::{Device, Job, Product};
 use clopts::engine::Code;
-use clopts::{Error, Options};
+use clopts::{Error, Options, Version};
 
 use crate::args::{Mode, ToolSettings};
 use crate::common;
@@ -56,21 +56,63 @@ impl<'a> Compiler<'a> {
 
     /// Needs no tools, so that a mistake in the options is reported even where none is installed.
     pub fn check(&self, options: &Options<'_>) -> Result<(), Error> {
-        self.job(options, Path::new("")).check()
+        Job { options, device: Some(&self.device), product: &self.product, source: Path::new("") }
+            .check()
     }
 
-    fn job<'j>(&'j self, options: &'j Options<'j>, source: &'j Path) -> Job<'j> {
-        Job { options, device: Some(&self.device), product: &self.product, source }
-    }
-
-    pub fn pipeline(
+    /// The commands that [`compile`](Self::compile) starts with, as a line for a shell.
+    pub fn plan(
         &self,
+        options: &Options<'_>,
+        source: &Path,
+        output: &Path,
+        messages: &mut Messages,
+    ) -> Result<String> {
+        Ok(self.pipeline(&self.device, options, source, messages)?.show(output))
+    }
+
+    /// The suite does not list a device's optional features, but it submits a kernel that needs
+    /// one only if the device has it. So a kernel that fails without them is tried with them.
+    pub fn compile(
+        &self,
+        options: &Options<'_>,
+        source: &Path,
+        messages: &mut Messages,
+    ) -> Result<Vec<u8>> {
+        let attempt = |device: &Device, messages: &mut Messages| {
+            self.pipeline(device, options, source, messages)?.run(messages)
+        };
+        let has_features = options.cl_std().version() >= Version::new(3, 0);
+        let mut retries = self.device.with_more_features().filter(|_| has_features).peekable();
+        if retries.peek().is_none() {
+            return attempt(&self.device, messages);
+        }
+        let mut held = Messages::Collected(Vec::new());
+        let mut outcome = attempt(&self.device, &mut held);
+        while let Some(device) = retries.next_if(|_| outcome.is_err()) {
+            held = Messages::Collected(Vec::new());
+            outcome = attempt(&device, &mut held);
+            if outcome.is_ok() {
+                held.add(
+                    "note: assuming the optional OpenCL C features that the kernel needs; \
+                    CL_DEVICE_OPENCL_C_FEATURES in the device file would settle them",
+                );
+            }
+        }
+        held.lines().iter().for_each(|line| messages.add(line));
+        outcome
+    }
+
+    fn pipeline(
+        &self,
+        device: &Device,
         options: &Options<'_>,
         source: &Path,
         messages: &mut Messages,
     ) -> Result<Pipeline> {
         let tools = self.tools()?;
-        let commands = self.job(options, source).commands(&tools.toolchain)?;
+        let commands = Job { options, device: Some(device), product: &self.product, source }
+            .commands(&tools.toolchain)?;
         let warnings = options.warnings();
         // How other runtimes would read the string does not matter here.
         let relevant = warnings.iter().filter(|warning| warning.code != Code::NotPortable);

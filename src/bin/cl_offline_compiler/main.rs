@@ -42,12 +42,12 @@ fn run(cli: &Cli) -> Result<ExitCode> {
     let words: Vec<_> = cli.build_options.iter().map(String::as_str).collect();
     let options = parse(&words)?;
     compiler.check(&options)?;
-    let pipeline = compiler.pipeline(&options, source, &mut Messages::Direct)?;
+    let messages = &mut Messages::Direct;
     if cli.dry_run {
-        writeln!(io::stdout(), "{}", pipeline.show(output))?;
+        writeln!(io::stdout(), "{}", compiler.plan(&options, source, output, messages)?)?;
     } else {
         output::check(source, output)?;
-        output::write(output, &pipeline.run(&mut Messages::Direct)?)?;
+        output::write(output, &compiler.compile(&options, source, messages)?)?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -27,6 +27,14 @@ impl Messages {
         }
     }
 
+    /// What was collected.
+    pub fn lines(&self) -> &[String] {
+        match self {
+            Self::Direct => &[],
+            Self::Collected(lines) => lines,
+        }
+    }
+
     fn add_output(&mut self, bytes: &[u8]) {
         for line in String::from_utf8_lossy(bytes).lines() {
             self.add(&Escaped(&line.replace('\t', "    ")).to_string());

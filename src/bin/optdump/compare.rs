@@ -15,7 +15,7 @@ use crate::output::Output;
 pub fn describe(difference: &Difference, verb: &str) -> String {
     let [left, right] = [&difference.left, &difference.right].map(|side| {
         let quoted: Vec<_> = side.iter().map(|text| format!("`{}`", Escaped(text))).collect();
-        if quoted.is_empty() { "not set".into() } else { quoted.join(" ") }
+        if quoted.is_empty() { "nothing".into() } else { quoted.join(" ") }
     });
     format!("{}: {left} {verb} {right}", difference.subject)
 }
