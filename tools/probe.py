@@ -28,7 +28,8 @@ REWRITE_FOR = "nvidia,pocl,intel-cpu"
 
 
 def optdump(program: str, *args: str) -> Json:
-    report: Json = json.loads(subprocess.run([program, *args], capture_output=True).stdout)
+    output = subprocess.run([program, *args], capture_output=True, check=False).stdout
+    report: Json = json.loads(output)
     return report
 
 
@@ -97,8 +98,8 @@ def observe_apart(case: Json) -> Json:
     command = [sys.executable, str(Path(__file__).resolve()), "observe", json.dumps(case)]
     with tempfile.TemporaryDirectory() as folder:
         try:
-            output = subprocess.run(command, capture_output=True, cwd=folder, timeout=60).stdout
-            seen: Json = json.loads(output.splitlines()[-1])
+            done = subprocess.run(command, capture_output=True, cwd=folder, timeout=60, check=False)
+            seen: Json = json.loads(done.stdout.splitlines()[-1])
         except (subprocess.TimeoutExpired, ValueError, IndexError):
             return {"ok": False, "cl_error": "crash"}
     return seen
@@ -118,7 +119,9 @@ def outcome(case: Json, seen: Json) -> str:
         return "FALSE ACCEPT" if case["ok"] else "false refusal"
     if not case["ok"]:
         return "agrees" if case["cl_error"] == seen["cl_error"] else "agrees but for the code"
-    if not all(same_macro(text, case["macros"][name]) for name, text in seen.get("macros", {}).items()):
+    if not all(
+        same_macro(text, case["macros"][name]) for name, text in seen.get("macros", {}).items()
+    ):
         return "WRONG MACRO"
     return "WRONG DIRECTORY" if seen.get("lost") else "agrees"
 

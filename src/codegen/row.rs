@@ -168,7 +168,7 @@ fn check_mix(row: &Row) -> Result<(), String> {
         (alias && (negatable || !last_or_once), "an alias cannot be `Negatable` or accumulate"),
         (alias && !(flag || row.kind.is_text()), "an alias is a flag, or takes text"),
         (toggles && row.repeat != Repeat::EachItem, "`Toggles` needs `repeat: EachItem`"),
-        (!last_or_once && !(listable || toggles || flag), "this `type` cannot accumulate"),
+        (!(last_or_once || listable || toggles || flag), "this `type` cannot accumulate"),
         (
             flag && matches!(row.repeat, Repeat::EachItem | Repeat::EachAndLast),
             "a flag accumulates only with `Each`",

@@ -91,7 +91,9 @@ fn each_bad_table_is_refused_with_a_line() {
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let saved = format!("\u{feff}\n{}", TOY.replace('\n', "  \r\n\r\n"));
-    assert_eq!(table_to_rust("toy.ron", &saved), table_to_rust("toy.ron", TOY));
+    for saved in [saved, TOY.replace('\n', "\r")] {
+        assert_eq!(table_to_rust("toy.ron", &saved), table_to_rust("toy.ron", TOY));
+    }
 }
 
 #[test]

@@ -92,6 +92,7 @@ fn files_read_the_same_however_they_were_saved() {
     let windows = format!("{}\r\n\r\n", clean.replace('\n', "\r\n"));
     let saved = [
         clean.into(),
+        clean.replace('\n', "\r").into(),
         format!("\u{feff}{windows}").into(),
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),

@@ -36,15 +36,15 @@ pub fn text(bytes: &[u8]) -> Result<&str, Diagnostics> {
 }
 
 /// Enough to hold input at the limit with its line break, and to tell that there is more.
-pub const READ_LIMIT: u64 = MAX_INPUT_BYTES as u64 + 3;
+pub const READ_LIMIT: usize = MAX_INPUT_BYTES + 3;
 
 /// A whole file, with plain line breaks and no blanks at its end. The outer error is a failure to
 /// read; the inner one is content that is refused.
 pub fn read(path: &Path) -> Result<Result<String, Diagnostics>> {
     let mut bytes = Vec::new();
-    let read = open(path)?.take(READ_LIMIT).read_to_end(&mut bytes);
+    let read = open(path)?.take(READ_LIMIT as u64).read_to_end(&mut bytes);
     read.with_context(|| format!("cannot read {}", shown(path)))?;
-    Ok(text(&bytes).map(|text| text.trim_ascii_end().replace("\r\n", "\n")))
+    Ok(text(&bytes).map(|text| text.trim_ascii_end().replace("\r\n", "\n").replace('\r', "\n")))
 }
 
 /// Reads a device file.
