@@ -112,6 +112,6 @@ impl Config {
         if self.flags & ENVIRONMENT != 0 {
             layers.extend(Layer::from_environment(parser.stage)?);
         }
-        parser.read(Input::Text(text.to_owned().into(), layers.into()))
+        parser.read(Input::text(text.to_owned()).with_layers(layers))
     }
 }

@@ -113,11 +113,15 @@ impl FromStr for AmdTarget {
         let mut features = Vec::<String>::new();
         for feature in parts {
             let is_new = |name: &&str| !features.iter().any(|earlier| earlier.starts_with(name));
-            if !matches!(feature.strip_suffix(['+', '-']).filter(is_new), Some("xnack" | "sramecc"))
+            if !feature
+                .strip_suffix(['+', '-'])
+                .filter(is_new)
+                .is_some_and(|name| has_feature(processor, name))
             {
-                let expected = "xnack or sramecc, once each, with + or - after it";
+                let expected =
+                    "a feature is xnack or sramecc, once, with + or -, where the GPU has it";
                 return Err(UnknownTarget(format!(
-                    "the feature {} is not {expected}",
+                    "gfx{processor} cannot take {}; {expected}",
                     Quoted(feature)
                 )));
             }
@@ -125,6 +129,15 @@ impl FromStr for AmdTarget {
         }
         Ok(Self { processor, features })
     }
+}
+
+fn has_feature(processor: &str, feature: &str) -> bool {
+    let starts: &[&str] = match feature {
+        "xnack" => &["801", "810", "9", "101", "10-1", "125"],
+        "sramecc" => &["906", "908", "90a", "94", "95", "9-4", "125"],
+        _ => &[],
+    };
+    starts.iter().any(|start| processor.starts_with(start))
 }
 
 /// Text that names no [`AmdTarget`].

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{AmdTarget, Device, ForceDenormals, SpirvLimits};
 use crate::engine::diagnostic::{Code, Problem, Problems, Severity};
 use crate::engine::escape::Quoted;
-use crate::{Bucket, ClStd, Error, InputLanguage, OptionId, Options};
+use crate::{Bucket, ClStd, Error, InputLanguage, OptionId, Options, Owners};
 
 /// One source file to compile.
 #[derive(Clone, Copy, Debug)]
@@ -161,24 +161,42 @@ impl Job<'_> {
         // The language was settled already, perhaps as another one.
         let settled = format!("{}={}", OptionId::ClStd, self.options.cl_std());
         let mut args: Vec<_> = bucket(Bucket::Frontend).filter(|arg| *arg != settled).collect();
-        if matches!(self.product, Product::Spirv(_)) && args.iter().any(|arg| arg.starts_with("-g"))
-        {
-            args.retain(|arg| !arg.starts_with("-g"));
+        if matches!(self.product, Product::Spirv(_)) && args.iter().any(|arg| is_debug_flag(arg)) {
+            args.retain(|arg| !is_debug_flag(arg));
             notes.push(
                 "leaving debug information out: the translator makes an invalid module of it"
                     .into(),
             );
         }
+        if self.options.denorms_are_zero() && !matches!(self.product, Product::CodeObject(..)) {
+            // The flag only permits flushing. For SPIR clang calls it unused, which -Werror makes fatal.
+            args.push("-Wno-unused-command-line-argument".into());
+        }
         args.extend(bucket(Bucket::Backend).flat_map(|arg| ["-mllvm".into(), arg]));
-        for unused in [Bucket::Finalizer, Bucket::Vendor] {
-            let words: Vec<_> = bucket(unused).collect();
-            if !words.is_empty() {
-                notes.push(format!(
-                    "no tool here takes the {unused} options {}",
-                    Quoted(&words.join(" "))
-                ));
-            }
+        let unused = self.unused_options();
+        if !unused.is_empty() {
+            notes.push(format!("no tool here takes {}", Quoted(&unused.join(" "))));
         }
         args
     }
+
+    /// The vendors' options that have no effect on the commands.
+    fn unused_options(&self) -> Vec<String> {
+        let parsed = self.options.parsed();
+        let mut unused =
+            Owners::all().rows() - Bucket::Frontend.info().rows - Bucket::Backend.info().rows;
+        unused.set(OptionId::Help.row(), false);
+        unused.set(
+            OptionId::CodeObjectVersion.row(),
+            !matches!(self.product, Product::CodeObject(..)),
+        );
+        parsed.readable_args(unused, unused).map(String::from).collect()
+    }
+}
+
+fn is_debug_flag(arg: &str) -> bool {
+    let is_kind =
+        |kind: &str| ["gdb", "lldb", "line-", "dwarf"].iter().any(|start| kind.starts_with(start));
+    arg.strip_prefix("-g")
+        .is_some_and(|kind| matches!(kind, "" | "1" | "2" | "3" | "full") || is_kind(kind))
 }

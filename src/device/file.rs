@@ -6,7 +6,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_while1};
 use nom::character::complete::{char, space0};
 use nom::combinator::{eof, rest, verify};
-use nom::sequence::{delimited, separated_pair, terminated};
+use nom::sequence::{delimited, terminated};
 use nom::{IResult, Offset, Parser};
 
 use crate::Version;
@@ -50,15 +50,19 @@ impl Device {
         if text.len() > MAX_INPUT_BYTES {
             return Err(Diagnostics::too_long());
         }
-        let mut file = File { text, values: [None; KEYS.len()], errors: Problems::default() };
+        let mut file = File {
+            text,
+            values: [None; KEYS.len()],
+            damaged: Default::default(),
+            errors: Problems::default(),
+        };
         for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim_ascii) {
             if !(line.is_empty() || line.starts_with('#') || file.errors.is_full()) {
                 file.add(line);
             }
         }
-        let device = file.errors.is_empty().then(|| file.device()).flatten();
-        let valid = device.filter(|_| file.errors.is_empty());
-        valid.ok_or_else(|| file.errors.report(Severity::Error, &Input::text(text, &[])))
+        let valid = file.device().filter(|_| file.errors.is_empty());
+        valid.ok_or_else(|| file.errors.report(Severity::Error, &Input::text(text)))
     }
 
     /// Whether it lists this extension.
@@ -70,6 +74,8 @@ impl Device {
 struct File<'a> {
     text: &'a str,
     values: [Option<&'a str>; KEYS.len()],
+    /// The keys whose line was wrong, so that they are not reported as missing too.
+    damaged: [bool; KEYS.len()],
     errors: Problems,
 }
 
@@ -85,12 +91,16 @@ impl<'a> File<'a> {
     }
 
     fn add(&mut self, line: &'a str) {
-        let Ok((_, (key, value))) = assignment(line) else {
-            let message = || "expected KEY=VALUE, with any quotes round the whole value".into();
-            return self.error(line, Code::InvalidValue, message);
+        let expected = || "expected KEY=VALUE, with any quotes round the whole value".into();
+        let Ok((rest, key)) = key(line) else {
+            return self.error(line, Code::InvalidValue, expected);
         };
         let Some(index) = KEYS.iter().position(|known| known.eq_ignore_ascii_case(key)) else {
             return;
+        };
+        let Ok((_, value)) = value(rest) else {
+            self.damaged[index] = true;
+            return self.error(line, Code::InvalidValue, expected);
         };
         if self.values[index].replace(value).is_some_and(|earlier| earlier != value) {
             self.error(line, Code::Conflict, || format!("{key} was given another value before"));
@@ -98,11 +108,11 @@ impl<'a> File<'a> {
     }
 
     fn value(&self, key: &str) -> Option<&'a str> {
-        self.values[KEYS.iter().position(|known| *known == key)?]
+        self.values[index_of(key)]
     }
 
     fn required(&mut self, key: &str) -> Option<&'a str> {
-        if self.value(key).is_none() {
+        if self.value(key).is_none() && !self.damaged[index_of(key)] {
             let message = format!("the device file has no {key}");
             self.errors.push(Problem::new(Code::MissingValue, Span::default(), message));
         }
@@ -156,15 +166,23 @@ impl<'a> File<'a> {
     }
 }
 
-fn assignment(line: &str) -> IResult<&str, (&str, &str), ()> {
-    let key = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_');
+fn index_of(key: &str) -> usize {
+    KEYS.iter().position(|known| *known == key).expect("one of the constants above")
+}
+
+fn key(line: &str) -> IResult<&str, &str, ()> {
+    let name = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    terminated(name, (space0, char('='), space0)).parse(line)
+}
+
+fn value(text: &str) -> IResult<&str, &str, ()> {
     let quoted = |quote| delimited(char(quote), take_till(move |c| c == quote), char(quote));
     let bare = verify(take_till(|c| c == '#'), |text: &str| {
         !text.starts_with('\'') && !text.contains('"')
     });
     let value = alt((quoted('"'), quoted('\''), bare)).map(str::trim_ascii);
     let comment = (space0, alt((eof, verify(rest, |text: &str| text.starts_with('#')))));
-    terminated(separated_pair(key, (space0, char('='), space0), value), comment).parse(line)
+    terminated(value, comment).parse(text)
 }
 
 fn opencl_version(text: &str) -> Option<Version> {

@@ -35,7 +35,10 @@ impl Parsed<'_> {
                 if state.fires(table, row, effect) {
                     let target = effect.target;
                     if state.given.contains(target) && state.number(table, target) != Some(number) {
-                        state.overruled.insert(target);
+                        // A boolean that changes twice is back at the value that was given.
+                        let is_restored = state.overruled.contains(target)
+                            && table.option(target).kind.is_boolean();
+                        state.overruled.set(target, !is_restored);
                     }
                     state.implied.insert(target);
                     state.store(table, &self.dialect, target, number);

@@ -65,6 +65,8 @@ pub enum Code {
     MacroRedefined,
     /// A number in a macro has a comma for its decimal point.
     DecimalComma,
+    /// A value ends in what looks like the next option.
+    MissingSpace,
     /// A path starts with a dash, so it is probably the next option.
     DashPath,
     /// A value holds a typographic quote or an invisible character.
@@ -138,7 +140,7 @@ impl Diagnostics {
     pub(crate) fn about(text: &str, code: Code, message: String) -> Self {
         let span = Span { layer: 0, start: 0, end: text.len() };
         Problems(vec![Problem::new(code, span, message)])
-            .report(Severity::Error, &Input::text(text, &[]))
+            .report(Severity::Error, &Input::text(text))
     }
 
     /// The error for bytes that are not UTF-8, which gives the offset of the first bad one

@@ -37,32 +37,64 @@ pub struct Layer {
     pub text: String,
 }
 
-/// A sequence of pieces: strings to split, or else single words.
+/// A sequence of pieces: the main string or each of the main words, and then each layer.
 #[derive(Clone, Debug)]
-pub(crate) enum Input<'a> {
-    Text(Cow<'a, str>, Cow<'a, [Layer]>),
+pub(crate) struct Input<'a> {
+    main: Main<'a>,
+    layers: Cow<'a, [Layer]>,
+}
+
+#[derive(Clone, Debug)]
+enum Main<'a> {
+    Text(Cow<'a, str>),
     Words(&'a [&'a str]),
     OwnedWords(Vec<String>),
 }
 
 impl<'a> Input<'a> {
     #[inline]
-    pub(crate) fn text(text: &'a str, layers: &'a [Layer]) -> Self {
-        Self::Text(Cow::Borrowed(text), Cow::Borrowed(layers))
+    pub(crate) fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self { main: Main::Text(text.into()), layers: Cow::Borrowed(&[]) }
     }
 
     #[inline]
-    pub(crate) fn is_split(&self) -> bool {
-        !matches!(self, Self::Text(..))
+    pub(crate) fn words(words: &'a [&'a str]) -> Self {
+        Self { main: Main::Words(words), layers: Cow::Borrowed(&[]) }
+    }
+
+    #[inline]
+    pub(crate) fn with_layers(self, layers: impl Into<Cow<'a, [Layer]>>) -> Self {
+        Self { layers: layers.into(), ..self }
+    }
+
+    /// How many pieces come before the layers.
+    #[inline]
+    fn main_pieces(&self) -> usize {
+        match &self.main {
+            Main::Text(_) => 1,
+            Main::Words(words) => words.len(),
+            Main::OwnedWords(words) => words.len(),
+        }
+    }
+
+    /// Whether the piece is one word, to be taken as it is.
+    #[inline]
+    pub(crate) fn is_word(&self, piece: usize) -> bool {
+        !matches!(self.main, Main::Text(_)) && piece < self.main_pieces()
+    }
+
+    #[inline]
+    pub(crate) fn layer_of(&self, piece: usize) -> usize {
+        (piece + 1).saturating_sub(self.main_pieces())
     }
 
     #[inline]
     pub(crate) fn piece(&self, index: usize) -> Option<&str> {
-        match self {
-            Self::Text(text, _) if index == 0 => Some(text),
-            Self::Text(_, layers) => layers.get(index - 1).map(|layer| layer.text.as_str()),
-            Self::Words(words) => words.get(index).copied(),
-            Self::OwnedWords(words) => words.get(index).map(String::as_str),
+        match (&self.main, index.checked_sub(self.main_pieces())) {
+            (_, Some(layer)) => self.layers.get(layer).map(|layer| &*layer.text),
+            (Main::Text(text), None) => Some(text),
+            (Main::Words(words), None) => Some(words[index]),
+            (Main::OwnedWords(words), None) => Some(&words[index]),
         }
     }
 
@@ -77,38 +109,38 @@ impl<'a> Input<'a> {
         self.pieces().map(|piece| piece.len() + 1).sum::<usize>().saturating_sub(1)
     }
 
+    /// The string of a layer, unless that came as split words.
+    pub(crate) fn unsplit(&self, layer: usize) -> Option<&str> {
+        match (&self.main, layer.checked_sub(1)) {
+            (_, Some(index)) => Some(&self.layers.get(index)?.text),
+            (Main::Text(text), None) => Some(text),
+            (Main::Words(_) | Main::OwnedWords(_), None) => None,
+        }
+    }
+
     /// The text that the spans of `layer` index.
     pub(crate) fn layer_text(&self, layer: usize) -> Cow<'_, str> {
-        if self.is_split() {
-            self.pieces().collect::<Vec<_>>().join(" ").into()
-        } else {
-            self.piece(layer).unwrap_or_default().into()
-        }
+        let joined = || self.pieces().take(self.main_pieces()).collect::<Vec<_>>().join(" ").into();
+        self.unsplit(layer).map_or_else(joined, Cow::Borrowed)
     }
 
     /// Whether only blanks lie between two tokens, of which `first` comes first.
     pub(crate) fn are_neighbours(&self, first: Span, second: Span) -> bool {
-        if self.is_split() {
-            return first.end + 1 == second.start;
-        }
+        let is_gap = |text: &str| text[first.end..second.start].bytes().all(is_blank);
         first.layer == second.layer
-            && self.layer_text(first.layer)[first.end..second.start].bytes().all(is_blank)
+            && self.unsplit(first.layer).map_or(first.end + 1 == second.start, is_gap)
     }
 
     pub(crate) fn layer_name(&self, layer: usize) -> Option<&str> {
-        match self {
-            Self::Text(_, layers) => Some(&layers.get(layer.checked_sub(1)?)?.name),
-            Self::Words(_) | Self::OwnedWords(_) => None,
-        }
+        Some(&self.layers.get(layer.checked_sub(1)?)?.name)
     }
 
     pub(crate) fn into_owned(self) -> Input<'static> {
-        match self {
-            Self::Text(text, layers) => {
-                Input::Text(text.into_owned().into(), layers.into_owned().into())
-            }
-            Self::Words(words) => Input::OwnedWords(words.iter().map(|&w| w.into()).collect()),
-            Self::OwnedWords(words) => Input::OwnedWords(words),
-        }
+        let main = match self.main {
+            Main::Text(text) => Main::Text(text.into_owned().into()),
+            Main::Words(words) => Main::OwnedWords(words.iter().map(|&word| word.into()).collect()),
+            Main::OwnedWords(words) => Main::OwnedWords(words),
+        };
+        Input { main, layers: self.layers.into_owned().into() }
     }
 }

@@ -6,7 +6,7 @@ use super::escape::Quoted;
 use super::grammar::ValueFault;
 use super::input::{Input, MAX_INPUT_BYTES, Span};
 use super::parsed::Dialect;
-use super::quoting::Quoting;
+use super::quoting::{DoubleQuotes, Quoting};
 use super::read::BadValue;
 use super::reader::{Reader, Token, TokenKind};
 use super::suggest;
@@ -94,6 +94,9 @@ fn rejoin(
     let fixed = match (value, info.kind) {
         (None, Kind::Flag) => return None,
         (None, _) => format!("{}{glue}{}", info.name, rest.trim_start()),
+        (Some(_), Kind::Text | Kind::Macro) if quoting.double == DoubleQuotes::RoundWholePath => {
+            return None;
+        }
         (Some(start), Kind::Text | Kind::Path | Kind::Macro) => {
             let whole = format!("{}{rest}", start.decode());
             let bare = whole.replace(['"', '\'', '“', '”', '‘', '’'], "");

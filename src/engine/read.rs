@@ -21,7 +21,7 @@ impl<'a, const SLOTS: usize> Parsed<'a, [i64; SLOTS]> {
         text: &'a str,
         internal: bool,
     ) -> Result<Self, Diagnostics> {
-        Self::from_input(table, Input::text(text, &[]), internal)
+        Self::from_input(table, Input::text(text), internal)
     }
 
     /// Reads words that are already split.
@@ -30,7 +30,7 @@ impl<'a, const SLOTS: usize> Parsed<'a, [i64; SLOTS]> {
         words: &'a [&'a str],
         internal: bool,
     ) -> Result<Self, Diagnostics> {
-        Self::from_input(table, Input::Words(words), internal)
+        Self::from_input(table, Input::words(words), internal)
     }
 
     fn from_input(

@@ -7,7 +7,7 @@ use super::input::{Input, Span};
 use super::lookup::{Found, Spelling};
 use super::quoting::{Quoting, Role};
 use super::row_set::Row;
-use super::table::{Attributes, Kind, Syntax, Table};
+use super::table::{Attributes, Kind, OptionInfo, Syntax, Table};
 use super::text::Text;
 use super::words::{Word, Words};
 
@@ -22,6 +22,12 @@ pub(crate) struct Token<'a> {
 }
 
 impl Token<'_> {
+    /// The option's name as people think of it, which includes a value that is itself a name.
+    pub(crate) fn written_name(&self, info: &OptionInfo) -> String {
+        let name = self.value.filter(|_| matches!(info.kind, Kind::Name)).map(|text| text.decode());
+        format!("{}{}", info.name, name.unwrap_or_default())
+    }
+
     pub(crate) fn row(&self) -> Option<Row> {
         match self.kind {
             TokenKind::Option(spelling) => Some(spelling.row),
@@ -107,7 +113,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn span(&self) -> Span {
         let (piece, offset, base) = self.start;
-        let layer = if self.words.is_split() { 0 } else { piece };
+        let layer = self.words.layer_of(piece);
         Span { layer, start: base + offset, end: self.words.base + self.words.at }
     }
 

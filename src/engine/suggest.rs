@@ -61,9 +61,20 @@ pub(crate) fn for_stray(table: &Table, word: &str) -> Option<String> {
 pub(crate) fn for_value(info: &OptionInfo, internal: bool, text: &str) -> Option<String> {
     let choices = info.kind.choices().iter().filter(|choice| internal || !choice.internal);
     let names = choices.map(|choice| choice.name);
-    let text = retyped(text.get(..text.len().min(MAX_COMPARED))?).replace(['"', '='], "");
+    let text =
+        retyped(text.get(..text.len().min(MAX_COMPARED))?).trim_start_matches('=').replace('"', "");
     match info.kind {
         Kind::Choice(_) => {
+            let joined =
+                |name: &&str| text.strip_prefix(name).is_some_and(|rest| rest.starts_with('-'));
+            if let Some(name) = names.clone().find(joined) {
+                return Some(format!(
+                    "{}{}{name} {}",
+                    info.name,
+                    info.separator(),
+                    &text[name.len()..]
+                ));
+            }
             let completes = |name: &&str| text.len() > 1 && name.ends_with(&text);
             let name = names.clone().find(completes).or_else(|| nearest(&text, names))?;
             Some(format!("{}{}{name}", info.name, info.separator()))
@@ -117,7 +128,7 @@ fn missing_space(table: &Table, word: &str) -> Option<String> {
     })
 }
 
-/// The candidate that is the fewest edits from `word`, or else the shortest that continues it.
+/// The candidate that is `word` with a prefix, or that is the fewest edits from `word`, or else the shortest that continues it.
 /// Letter case and leading dashes do not count.
 pub(crate) fn nearest<'c>(
     word: &str,
@@ -125,6 +136,16 @@ pub(crate) fn nearest<'c>(
 ) -> Option<&'c str> {
     let word = word.trim_start_matches('-').to_ascii_lowercase();
     let limit = (word.len() / 4).clamp(usize::from(word.len() > 2), 4);
+    let lacks_prefix =
+        |name: &&str| name.strip_suffix(&word).is_some_and(|start| start.ends_with('-'));
+    if let Some(name) = candidates
+        .clone()
+        .filter(|_| word.len() > 3)
+        .filter(lacks_prefix)
+        .min_by_key(|name| name.len())
+    {
+        return Some(name);
+    }
     let word_letters = letters(&word);
     // A lower bound that costs far less than the distance, so that few distances are needed.
     let bound = |candidate: &'c str| {

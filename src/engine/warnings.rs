@@ -26,8 +26,10 @@ impl Parsed<'_> {
             }
         }
         warnings.extend(self.state.overruled.iter().filter_map(|row| {
-            let [loser, winner] = [row, self.implier(row)?].map(|row| self.table.option(row).name);
-            let message = format!("`{winner}` overrides `{loser}`, in either order");
+            let cause = self.implier(row)?;
+            let info = self.table.option(cause);
+            let winner = info.negated.filter(|_| !self.is_on(cause)).unwrap_or(info.name);
+            let message = format!("this is overridden by `{winner}`, in either order");
             Some(Problem::new(Code::Overridden, self.span(row), message))
         }));
         warnings

@@ -13,7 +13,7 @@ pub(crate) enum Word {
     Plain(Range<usize>),
     /// A word with a quote, a backslash or a control character. The cursor is at its start.
     Encoded,
-    /// The end of the layer, or of split input.
+    /// The end of the layer.
     End,
 }
 
@@ -21,6 +21,8 @@ pub(crate) enum Word {
 pub(crate) struct Words<'a> {
     input: &'a Input<'a>,
     quoting: &'static Quoting,
+    /// Whether the cursor is among words that are already split.
+    is_split: bool,
     /// The index of the piece that the cursor is in, and its text.
     pub piece: usize,
     pub text: &'a str,
@@ -41,31 +43,34 @@ impl<'a> Words<'a> {
         piece: usize,
         offset: usize,
     ) -> Self {
-        let text = input.piece(piece).filter(|_| !input.is_split()).unwrap_or_default();
+        let is_split = input.is_word(piece);
+        let text = input.piece(piece).filter(|_| !is_split).unwrap_or_default();
         // The first word takes `base` round to zero.
-        let base = if input.is_split() { usize::MAX } else { 0 };
+        let base = if is_split { usize::MAX } else { 0 };
+        let specials = Specials::default();
         Self {
             input,
             quoting,
+            is_split,
             piece,
             text,
             at: offset,
             base,
             next_piece: piece,
-            specials: Specials::default(),
+            specials,
         }
     }
 
-    pub(crate) fn is_split(&self) -> bool {
-        self.input.is_split()
+    pub(crate) fn layer_of(&self, piece: usize) -> usize {
+        self.input.layer_of(piece)
     }
 
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Word {
         let start = match self.text.as_bytes().get(self.at) {
             Some(b' ') => self.at + 1,
-            Some(_) if self.at == 0 && !self.is_split() => 0,
-            None if !self.is_split() => return Word::End,
+            Some(_) if self.at == 0 && !self.is_split => 0,
+            None if !self.is_split => return Word::End,
             _ => return self.search(),
         };
         self.plain_word(start).map_or_else(|| self.search(), Word::Plain)
@@ -85,7 +90,7 @@ impl<'a> Words<'a> {
     /// Finds a word that is not simply after one space.
     #[inline(never)]
     fn search(&mut self) -> Word {
-        if self.is_split() {
+        if self.is_split {
             return self.next_split();
         }
         let mut start = self.at;
@@ -115,7 +120,11 @@ impl<'a> Words<'a> {
     }
 
     fn next_split(&mut self) -> Word {
-        let Some(word) = self.input.piece(self.next_piece) else { return Word::End };
+        let Some(word) =
+            self.input.piece(self.next_piece).filter(|_| self.input.is_word(self.next_piece))
+        else {
+            return Word::End;
+        };
         self.base = self.base.wrapping_add(self.text.len() + 1);
         (self.piece, self.next_piece, self.text, self.at) =
             (self.next_piece, self.next_piece + 1, word, 0);
@@ -130,16 +139,16 @@ impl<'a> Words<'a> {
     /// Moves to the start of the next layer, if there is one.
     #[inline]
     pub(crate) fn next_layer(&mut self) -> bool {
-        let next = self.input.piece(self.piece + 1).filter(|_| !self.is_split());
-        let Some(text) = next else { return false };
-        (self.piece, self.text, self.at, self.specials) =
-            (self.piece + 1, text, 0, Specials::default());
-        true
+        let next = self.piece + 1;
+        self.input
+            .piece(next)
+            .map(|_| *self = Self::new(self.input, self.quoting, next, 0))
+            .is_some()
     }
 
     /// A decoder for the [`Word::Encoded`] at the cursor.
     pub(crate) fn decoder(&self, role: Role) -> Decoder<'a> {
-        let quoting = if self.is_split() { &Quoting::NONE } else { self.quoting };
+        let quoting = if self.is_split { &Quoting::NONE } else { self.quoting };
         Decoder::new(self.text, self.at, Rules::new(quoting, role))
     }
 

@@ -33,14 +33,19 @@ impl Parsed<'_> {
         Ok(())
     }
 
-    /// An argument list that gives the same result when read again.
-    pub fn to_args(&self) -> Vec<String> {
+    /// The same entries, as a list.
+    pub(crate) fn essential(&self, legal: RowSet) -> Vec<Entry<'_>> {
         let mut entries = Vec::new();
-        let Ok(()) = self.for_each_essential(RowSet::ALL, |entry| {
+        let Ok(()) = self.for_each_essential(legal, |entry| {
             entries.push(entry);
             Ok::<_, std::convert::Infallible>(())
         });
-        words(entries)
+        entries
+    }
+
+    /// An argument list that gives the same result when read again.
+    pub fn to_args(&self) -> Vec<String> {
+        words(self.essential(RowSet::ALL))
     }
 }
 

@@ -79,7 +79,7 @@ impl Options<'_> {
             let parser = Parser { runtime: None, owners: Owners::all(), ..compiled.parser };
             let parser =
                 parser.stage(Stage::Compile).internal(parser.internal || self.parser.internal);
-            let input = Input::Text(compiled.canonical()?.into(), vec![layer.clone()].into());
+            let input = Input::text(compiled.canonical()?).with_layers(vec![layer.clone()]);
             parser.read(input).map_err(|error| self.parser.refuse(error.diagnostics))
         };
         let modules = modules.iter().map(merge).collect::<Result<Vec<_>, _>>()?;

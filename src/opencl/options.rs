@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Bucket, Parser, SLOTS, Stage};
+use super::{Bucket, ClStd, OptionId, Parser, SLOTS, Stage};
 use crate::engine::private::{Parsed, RowSet};
 use crate::engine::{Args, Span};
+use crate::portability::Runtime;
 
 /// Options that were accepted.
 ///
@@ -20,6 +21,12 @@ impl Options<'_> {
     /// The call that the options were read for.
     pub fn stage(&self) -> Stage {
         self.parser.stage
+    }
+
+    /// The language that is compiled: that of `-cl-std`, or else the chosen runtime's default.
+    pub fn language(&self) -> ClStd {
+        let runtime = self.parser.runtime.filter(|_| !self.is_given(OptionId::ClStd));
+        runtime.map_or(self.cl_std(), Runtime::default_language)
     }
 
     /// The arguments of one bucket: settings in table order, then items in the order written.

@@ -82,7 +82,7 @@ impl Parser {
     /// Reads a string.
     #[inline]
     pub fn parse(self, text: &str) -> Result<Options<'_>, Error> {
-        self.read(Input::text(text, &[]))
+        self.read(Input::text(text))
     }
 
     /// Reads a string and then each layer, so that later ones win. A quote or a missing value
@@ -93,13 +93,23 @@ impl Parser {
         text: &'a str,
         layers: &'a [Layer],
     ) -> Result<Options<'a>, Error> {
-        self.read(Input::text(text, layers))
+        self.read(Input::text(text).with_layers(layers))
     }
 
     /// Reads words that are already split. Quotes and backslashes in them are text.
     #[inline]
     pub fn parse_words<'a>(self, words: &'a [&'a str]) -> Result<Options<'a>, Error> {
-        self.read(Input::Words(words))
+        self.read(Input::words(words))
+    }
+
+    /// Reads words that are already split, and then each layer.
+    #[inline]
+    pub fn parse_words_and_layers<'a>(
+        self,
+        words: &'a [&'a str],
+        layers: &'a [Layer],
+    ) -> Result<Options<'a>, Error> {
+        self.read(Input::words(words).with_layers(layers))
     }
 
     #[inline]

@@ -1,11 +1,13 @@
 //! Macros that a runtime's parser lets through, but that make its clang fail.
 
+use super::Runtime;
+use super::profiles::Rule;
+use crate::OptionId;
 use crate::engine::diagnostic::{Code, Problem};
 use crate::engine::escape::Quoted;
 use crate::engine::grammar::starts_macro;
 use crate::engine::private::Parsed;
 use crate::opencl::preprocessor::{Definitions, split_name};
-use crate::{OptionId, portability::Runtime};
 
 /// What lies between a macro's name and its `=`.
 fn after_name(definition: &str) -> &str {
@@ -35,7 +37,10 @@ pub(super) fn fatal_warnings(
     let mut definitions = Definitions::default();
     is_fatal.then(|| parsed.tokens()).into_iter().flatten().filter_map(move |token| {
         let (option, text) = (OptionId::of_row(token.row()?), token.value?.decode());
-        let cause = match definitions.update(option, text.clone()) {
+        let cause = match definitions
+            .update(option, text.clone())
+            .filter(|_| !runtime.has_rule(&Rule::RedefinesQuietly))
+        {
             Some(earlier) => format!("it replaces {}", Quoted(&earlier)),
             None if option != OptionId::Define || syntax_error(&text).is_some() => return None,
             None if text.contains(['\n', '\r']) => "it holds a line break".into(),

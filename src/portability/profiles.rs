@@ -20,6 +20,7 @@ pub(super) struct Profile {
     pub rules: &'static [(&'static [Stage], Rule)],
 }
 
+#[derive(PartialEq)]
 pub(super) enum Rule {
     /// It takes these other vendors' options too.
     Also(&'static [OptionId]),
@@ -34,6 +35,10 @@ pub(super) enum Rule {
     UnreadAfterBlank(&'static [OptionId]),
     /// A backslash at the end of a macro joins the next definition to it.
     JoinsMacroLines,
+    /// Defining a macro again earns no warning, and so does not fail under `-Werror`.
+    RedefinesQuietly,
+    /// Quotes cannot hold the spaces of a macro.
+    NoQuotedMacros,
     /// It refuses the words that start like this.
     RefusesSpelling(&'static str),
     /// It takes just these values, spelled just so.
@@ -129,6 +134,8 @@ pub(super) static NVIDIA: Profile = Profile {
             ),
         ),
         (ALWAYS, JoinsMacroLines),
+        (ALWAYS, RedefinesQuietly),
+        (COMPILING, Values(NvCstd, &["CL1.1", "CL1.2", "CL2.0", "CL3.0"])),
         (COMPILING, Refuses(LIBRARY, FOR_LINKING)),
         (LINKING, With(EnableLinkOptions, CreateLibrary)),
     ],
@@ -223,6 +230,7 @@ pub(super) static KHRONOS: Profile = Profile {
     lenient_link: false,
     rules: &[
         (ALWAYS, NO_SPIR),
+        (ALWAYS, NoQuotedMacros),
         (ALWAYS, Since(&[ClStd], Version::new(1, 1))),
         (ALWAYS, Values(ClStd, &["CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1"])),
         (ALWAYS, LanguageUpToVersion),

@@ -2,23 +2,38 @@
 //!
 //! Nothing here knows any runtime's rules: it tries spellings, and the profiles judge them.
 
+use std::collections::HashSet;
+
 use super::Runtime;
 use super::check::{Verdict, verdict};
 use crate::engine::entries::Entry;
 use crate::engine::escape::Quoted;
 use crate::engine::write;
 use crate::engine::{Action, Effect, Kind, Literal, Value};
-use crate::opencl::preprocessor::directory_identity;
+use crate::opencl::preprocessor::{directory_identity, split_name};
 use crate::{OptionId, Options, Parser, Stage, TABLE};
 
 pub(super) fn rewrite(meant: &Options<'_>, runtimes: &[Runtime]) -> Result<String, String> {
     let search = Search { stage: meant.stage(), runtimes };
-    let mut words = Vec::new();
-    meant.parsed().for_each_essential(meant.stage().rows(), |entry| {
-        search.spell(entry).map(|word| words.push(word))
-    })?;
+    let mut entries = meant.parsed().essential(meant.legal_rows());
+    // Only a macro's last definition counts, and an earlier one can make -Werror fail.
+    let mut defined = HashSet::new();
+    entries.reverse();
+    entries.retain(|entry| macro_name(entry).is_none_or(|name| defined.insert(name)));
+    let words = entries
+        .into_iter()
+        .rev()
+        .map(|entry| search.spell(entry))
+        .collect::<Result<Vec<_>, _>>()?;
     let text = words.join(" ");
     search.objection(&text, meant).map_or(Ok(text), Err)
+}
+
+fn macro_name(entry: &Entry<'_>) -> Option<String> {
+    match (&entry.info.kind, &entry.value) {
+        (Kind::Macro, Some(Value::Text(definition))) => Some(split_name(definition).0.into()),
+        _ => None,
+    }
 }
 
 struct Search<'a> {
@@ -59,13 +74,17 @@ impl Search<'_> {
         let meant = Parser::new()
             .parse_words(&words)
             .map_err(|error| error.diagnostics()[0].to_string())?;
-        let works = |candidate: &String| {
-            self.objection(&format!("{candidate} {}", neighbour.unwrap_or_default()), &meant)
-                .is_none()
+        let candidates: Vec<_> =
+            is_expressible.then(|| canonical.clone()).into_iter().chain(others).collect();
+        let working_on = |runtimes: &[Runtime]| {
+            let search = Search { stage: self.stage, runtimes };
+            let trial = |candidate| format!("{candidate} {}", neighbour.unwrap_or_default());
+            candidates
+                .iter()
+                .find(|&candidate| search.objection(&trial(candidate), &meant).is_none())
         };
-        let candidates = is_expressible.then(|| canonical.clone()).into_iter().chain(others);
-        if let Some(found) = { candidates }.find(works) {
-            return Ok(found);
+        if let Some(found) = working_on(self.runtimes) {
+            return Ok(found.clone());
         }
         // Whether a setting is taken can depend on the others, so the whole string decides that.
         let is_standard_text =
@@ -73,7 +92,10 @@ impl Search<'_> {
         if is_expressible && !is_standard_text {
             return Ok(canonical);
         }
-        let names: Vec<_> = self.runtimes.iter().map(Runtime::to_string).collect();
+        let hopeless: Vec<_> =
+            self.runtimes.iter().copied().filter(|&one| working_on(&[one]).is_none()).collect();
+        let blamed = if hopeless.is_empty() { self.runtimes } else { &hopeless };
+        let names: Vec<_> = blamed.iter().map(Runtime::to_string).collect();
         Err(format!("no spelling of {} keeps its value on {}", Quoted(&written), names.join(", ")))
     }
 }

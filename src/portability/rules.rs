@@ -59,8 +59,12 @@ impl Runtime {
         stage != Stage::Link && Self::MEASURED.contains(&self)
     }
 
+    pub(super) fn has_rule(self, wanted: &Rule) -> bool {
+        self.profile().rules.iter().any(|(_, rule)| rule == wanted)
+    }
+
     pub(crate) fn joins_macro_lines(self) -> bool {
-        self.profile().rules.iter().any(|(_, rule)| matches!(rule, Rule::JoinsMacroLines))
+        self.has_rule(&Rule::JoinsMacroLines)
     }
 
     /// The rules that need the final values.
@@ -109,7 +113,11 @@ impl Vet {
     fn check(&self, option: OptionId, token: &Token<'_>, input: &Input<'_>) -> Option<Problem> {
         let (code, message, help) = if !self.known.contains(option.row()) {
             let help = option.info().owner.map(|owner| format!("it is an option of {owner}"));
-            (Code::UnknownOption, format!("does not know `{option}`"), help)
+            (
+                Code::UnknownOption,
+                format!("does not know {}", Quoted(&token.written_name(option.info()))),
+                help,
+            )
         } else if !self.legal.contains(option.row()) {
             let help = Some("give it to clCompileProgram".into());
             (Code::WrongStage, format!("refuses `{option}` at link"), help)
@@ -183,6 +191,14 @@ impl Vet {
                 (code == Code::StrayWord || options.contains(&option))
                     .then_some((code, message, help))
             }
+            Rule::NoQuotedMacros if option == OptionId::Define => {
+                let is_grouped =
+                    |text: &str| text.starts_with('"') || text.matches('"').count() % 2 == 1;
+                let message = "has no quoted macros".into();
+                let help =
+                    Some("the specification allows quotes only round the directory of -I".into());
+                token.value?.inspect(is_grouped).then_some((Code::InvalidValue, message, help))
+            }
             Rule::RefusesSpelling(start) if token.place.text(input).starts_with(start) => {
                 let message = format!("does not know the long name of `{option}`");
                 Some((Code::UnknownOption, message, Some(format!("write `{option}`"))))
@@ -231,9 +247,6 @@ fn has_two_values(parsed: &Parsed<'_>, option: OptionId) -> bool {
 }
 
 fn follows_odd_blank(token: &Token<'_>, input: &Input<'_>) -> bool {
-    let before = input
-        .piece(token.span.layer)
-        .filter(|_| !input.is_split())
-        .map(|text| &text[..token.span.start]);
+    let before = input.unsplit(token.span.layer).map(|text| &text[..token.span.start]);
     before.is_some_and(|text| !text.is_empty() && !text.ends_with(' '))
 }

@@ -21,7 +21,7 @@ impl<'a> SpellingCheck<'a> {
 
     /// Checks the next token of the default reading, and the blanks before it.
     pub(crate) fn check(&mut self, token: &Token<'_>) -> Option<Problem> {
-        let (span, text) = (token.span, self.input.piece(token.span.layer)?);
+        let (span, text) = (token.span, self.input.unsplit(token.span.layer)?);
         let gap_start = if self.previous.layer == span.layer { self.previous.end } else { 0 };
         self.previous = span;
         self.odd_separator(text, gap_start, span).or_else(|| misread(&text[span.range()], span))
@@ -45,7 +45,7 @@ fn misread(written: &str, span: Span) -> Option<Problem> {
     }
     // The second option shows up a spelling that swallows its neighbour.
     let trial = format!("{written} -w");
-    let input = Input::text(&trial, &[]);
+    let input = Input::text(&trial);
     let reading = |quoting| Reader::new(&TABLE, quoting, &input);
     let differs =
         |runtime: &Runtime| !reading(runtime.quoting()).reads_like(reading(&Quoting::DEFAULT));

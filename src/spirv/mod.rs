@@ -30,12 +30,12 @@ pub struct Options<'a> {
 
 /// Reads a command line that is one string, with its quotes.
 pub fn parse(text: &str) -> Result<Options<'_>, Diagnostics> {
-    read(Input::text(text, &[]))
+    read(Input::text(text))
 }
 
 /// Reads a command line that is already split.
 pub fn parse_words<'a>(words: &'a [&'a str]) -> Result<Options<'a>, Diagnostics> {
-    read(Input::Words(words))
+    read(Input::words(words))
 }
 
 fn read(input: Input<'_>) -> Result<Options<'_>, Diagnostics> {

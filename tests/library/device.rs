@@ -26,7 +26,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         (clean.version, clean.spirv_version),
         (Version::new(3, 0), Some(Version::new(1, 4)))
     );
-    assert_eq!(Device::parse(&format!("\u{feff}{FILE}\n\nOTHER=1")).unwrap(), clean);
+    assert_eq!(Device::parse(&format!("\u{feff}{FILE}\n\nOTHER=a \"b\"")).unwrap(), clean);
     for (from, to) in [
         ("\n", "\r\n"),
         ("\n", "\r"),
@@ -130,7 +130,15 @@ fn targets_are_named_in_either_way() {
         (target.cpu(), target.legacy_args(true).join(" ")),
         ("gfx803".into(), "-mcpu=VI -mattr=+fp32-denormals".into())
     );
-    for name in ["", "gfx999", "AMD EPYC", "gfx900:xnack", "gfx900:xnack+:xnack-"] {
+    for name in [
+        "",
+        "gfx999",
+        "AMD EPYC",
+        "gfx900:xnack",
+        "gfx803:xnack+",
+        "gfx900:sramecc-",
+        "gfx900:xnack+:xnack-",
+    ] {
         assert!(name.parse::<AmdTarget>().is_err(), "{name}");
     }
 }

@@ -45,6 +45,17 @@ fn a_long_line_is_cut_round_the_culprit() {
 }
 
 #[test]
+fn hints_find_a_lost_prefix_or_space() {
+    for (text, hint) in [
+        ("-mad-enable", "`-cl-mad-enable`"),
+        ("-opt-disable", "`-cl-opt-disable`"),
+        ("-cl-std=CL2.0-DN=4", "`-cl-std=CL2.0 -DN=4`"),
+    ] {
+        assert!(clopts::parse(text).unwrap_err().to_string().contains(hint), "{text}");
+    }
+}
+
+#[test]
 fn hints_do_not_reveal_internal_options() {
     let error = clopts::parse("-fdebug-linkr").unwrap_err();
     assert!(!error.to_string().contains("-fdebug-linker"));

@@ -85,6 +85,7 @@ fn each_runtime_returns_its_own_code() {
 fn werror_makes_a_redefinition_fatal() {
     let error = Parser::new().runtime(Runtime::Pocl).parse("-Werror -DA=1 -DA=2").unwrap_err();
     assert_eq!((error.diagnostics()[0].code, error.cl_error()), (Code::BuildFails, -11));
+    assert_eq!(verdicts(Stage::Build, "-Werror -DA=1 -DA=2"), "rarr");
     assert_eq!(verdicts(Stage::Build, "-w -Werror -DA=1 -DA=2"), "aaaa");
     assert_eq!(verdicts(Stage::Build, "-Werror -DA=1\n"), "rrar");
 }
@@ -110,6 +111,7 @@ fn a_rewrite_keeps_the_meaning() {
         ("-DA=\"p q\"\n-O0", r#"-cl-opt-disable -D "A=p q""#),
         ("-DC='c' -Wf,-DB", r#"-D "C='c'" -DB"#),
         (r"-I D:\p\ -I \\host\share", r"-I D:\p -I //host/share"),
+        ("-DA=1 -DB -DA=2 -Werror", "-Werror -D B -D A=2"),
         ("-DA='p q'", r#"-D "A=p q""#),
     ] {
         assert_eq!(rewrite(text, &Runtime::MEASURED).unwrap(), expected);

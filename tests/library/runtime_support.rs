@@ -37,6 +37,22 @@ fn nothing_reaches_into_the_next_layer() {
 }
 
 #[test]
+fn layers_follow_split_words_too() {
+    let layers = [layer("site", "-I \"c d\" -o k -O9")];
+    let error = Parser::new().parse_words_and_layers(&["-w", "-I"], &layers).unwrap_err();
+    let spans: Vec<_> =
+        error.diagnostics().iter().map(|d| (d.span.layer, d.span.range())).collect();
+    assert_eq!(spans, [(0, 3..5), (1, 14..17)]);
+
+    let layers = [layer("site", "-I \"c d\" -o k")];
+    for (words, expected) in [(&["-I", "a\"b"][..], &["-Ia\"b", "-Ic d"][..]), (&[], &["-Ic d"])] {
+        let options = Parser::new().parse_words_and_layers(words, &layers).unwrap().into_owned();
+        assert_eq!(bucket(&options, Bucket::Frontend), expected);
+        assert_eq!(options.dump_prefix(), "k");
+    }
+}
+
+#[test]
 fn an_owned_result_outlives_its_words() {
     let owned =
         Parser::new().parse_words(&[&String::from("-kernel=a b"), "-O1"]).unwrap().into_owned();

@@ -20,6 +20,9 @@ fn each_kind_of_warning() {
         "-create-library",
         "-cl-nv-verbose",
         "-I “inc”",
+        "-DX=1-cl-mad-enable -I/inc-DY=2",
+        "-Werorr -Wf",
+        "-fno-enable-dump -save-temps",
         r#"-DS="text""#,
         "-w\n-g\n-DX",
     ];
@@ -32,8 +35,9 @@ fn each_kind_of_warning() {
 fn harmless_strings_earn_none() {
     let strings = [
         "-O2 -O2 -g -g",
+        "-g -fforce-jit -fuse-jit",
         "-DX -DX=1",
-        "-DA={0,1} -DB=1,2 -DC=f(0,04f) -DD=16,16 -DE=1,2,3 -DF=0,1.5f",
+        "-DA={0,1} -DB=A-DELTA -DC=f(0,04f) -DD=-cl-mad-enable -I/my-cl-dir -DE=1,2,3 -DF=0,1.5f",
         "-save-temps -o k",
         "-cl-mad-enable -cl-fast-relaxed-math",
         r#"-I "a b" -D "X=a b" -I C:\dir"#,
@@ -47,7 +51,7 @@ fn harmless_strings_earn_none() {
 
 #[test]
 fn decimal_commas_are_found() {
-    for number in ["0,04f", "3,847753306719e-16f", "0,25", "-1,5f", "(2,500000)", "1,05"] {
+    for number in ["0,04f", "3,847753306719e-16f", "0,25", "-1,5f", "(2,500000)", "1,5"] {
         assert_eq!(warnings(&format!("-DK={number}")), [Code::DecimalComma], "{number}");
     }
 }

@@ -48,7 +48,9 @@ fn options_come_as_words_or_as_one_string() {
     for options in [&[][..], &["--"], &["--", ""]] {
         assert_eq!(compile(&folder, options).succeeds().stderr, "");
     }
-    compile(&folder, &["--", "-DA stray -w"]).fails(1, "`stray`");
+    for options in ["-DA stray -w", "-I my stray", "-DA\tstray", "-w stray"] {
+        compile(&folder, &["--", options]).fails(1, "`stray`");
+    }
 }
 
 #[test]
@@ -64,8 +66,29 @@ fn a_failure_leaves_the_earlier_output_and_nothing_else() {
 }
 
 #[test]
-fn the_source_is_never_overwritten() {
-    run(&ready(), &["--source=k.cl", "--output=./k.cl"]).fails(1, "is the source file");
+fn an_input_is_never_overwritten() {
+    let folder = ready();
+    run(&folder, &["--source=k.cl", "--output=./k.cl"]).fails(1, "is an input");
+    run(&folder, &["--source=k.cl", "--output=device.txt"]).fails(1, "is an input");
+    run(&folder, &["--source=/dev/null", "--output=k.spv"]).fails(1, "not a regular file");
+    folder.write("device.txt", DEVICE.replace("cl_vendor_own", "cl_khr_spir"));
+    folder.write("k.cl.cl", "fine");
+    run(&folder, &["--cache-dir=.", "--cache-mode=overwrite", "--mode=binary"])
+        .fails(1, "1 failed");
+    assert_eq!(folder.read("k.cl").unwrap(), b"fine\n");
+}
+
+#[test]
+fn what_is_left_out_is_named() {
+    let folder = ready();
+    let notes = compile(&folder, &["--clang=", "--", "-g -m32 -O2 -Wf,-I,-gdir -save-temps"])
+        .succeeds()
+        .stderr;
+    assert!(
+        notes.contains("debug information") && notes.contains("takes `-m32 -dump-flags=6271`"),
+        "{notes}"
+    );
+    assert!(has_arg(&folder, "k.spv", "-gdir") && !has_arg(&folder, "k.spv", "-g"));
 }
 
 #[test]

@@ -22,6 +22,8 @@ fn json_has_the_fixed_keys() {
     let warning = ["severity", "code", "start", "end"].map(|key| &report["diagnostics"][0][key]);
     assert_eq!(json!(warning), json!(["warning", "overridden", 0, 3]));
 
+    assert_eq!(optdump(&["--json", "--runtime", "nvidia", ""]).json()["language"], "CL3.0");
+
     let refusal = optdump(&["--json", "--stage", "link", "-g"]).fails(1, "").json();
     assert_eq!((&refusal["ok"], &refusal["cl_error"]), (&json!(false), &json!(-67)));
 }
@@ -248,5 +250,32 @@ fn completions_know_flags_and_build_options() {
             "{shell}"
         );
         assert!(!script.contains("-finline"));
+    }
+}
+
+#[test]
+#[ignore = "needs bash and fish"]
+fn completions_work_in_a_shell() {
+    let folder = Folder::with(&[]);
+    for shell in ["bash", "fish"] {
+        folder.write(shell, optdump(&["completions", shell]).stdout);
+    }
+    let in_bash = r#"source ./bash; COMP_LINE=$1; COMP_POINT=${#1}; _optdump optdump "${1##*[ =]}"; echo "${COMPREPLY[@]}""#;
+    for (line, expected) in [
+        ("optdump -O2 -cl-fa", "-cl-fast-relaxed-math"),
+        ("optdump -O2 --js", "--json"),
+        ("optdump check -cl-std=CL2", "CL2.0"),
+        ("optdump diff --ig", "--ignore-preprocessor"),
+        ("optdump --stage l", "link"),
+        ("optdump check --runtime n", "nvidia"),
+        ("optdump completions z", "zsh"),
+    ] {
+        assert_eq!(folder.run("bash", &["-c", in_bash, "-", line]).stdout.trim_end(), expected);
+        let offered =
+            folder.run("fish", &["-c", &format!("source fish; complete -C '{line}'")]).stdout;
+        assert!(
+            offered.split(['\t', '\n']).next().unwrap().ends_with(expected),
+            "{line}: {offered}"
+        );
     }
 }

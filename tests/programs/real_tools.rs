@@ -39,7 +39,7 @@ fn modules_are_valid_for_each_width_and_language() {
         let device = DEVICE.replace("=64", &format!("={bits}")).replace("OpenCL 3.0", "OpenCL 3.1");
         let folder = Folder::with(&[("k.cl", kernel), ("device.txt", &device)]);
         for options in [
-            "-Werror",
+            "-Werror -cl-denorms-are-zero -cl-strict-aliasing -cl-uniform-work-group-size -cl-kernel-arg-info",
             "-cl-std=CL2.0 -Werror",
             "-cl-std=CL3.0 -Werror -O2",
             "-cl-std=CL3.1 -g -cl-fast-relaxed-math",

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -66,16 +67,16 @@ pub struct Cli {
 pub struct ToolSettings {
     /// The compiler
     #[arg(long, env = "CLOPTS_CLANG", value_name = "PROGRAM")]
-    pub clang: Option<PathBuf>,
+    pub clang: Option<OsString>,
     /// The translator, for SPIR-V
     #[arg(long, env = "CLOPTS_LLVM_SPIRV", value_name = "PROGRAM")]
-    pub llvm_spirv: Option<PathBuf>,
+    pub llvm_spirv: Option<OsString>,
     /// ld.lld, for a code object
     #[arg(long, env = "CLOPTS_LLD", value_name = "PROGRAM")]
-    pub lld: Option<PathBuf>,
+    pub lld: Option<OsString>,
     /// The folder of ROCm's device libraries, for a code object
     #[arg(long, env = "CLOPTS_DEVICE_LIBS", value_name = "DIR")]
-    pub device_libs: Option<PathBuf>,
+    pub device_libs: Option<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

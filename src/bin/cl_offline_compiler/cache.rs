@@ -127,6 +127,8 @@ impl Kernel {
     }
 
     fn options(&self, compiler: &Compiler<'_>) -> Result<Options<'static>> {
+        let is_input = self.output.extension().is_some_and(|end| end == "cl" || end == "options");
+        ensure!(!is_input, "its output {} would have the name of an input", shown(&self.output));
         let path = self.source.with_extension("options");
         let text = if path.exists() { files::read(&path)? } else { Ok(String::new()) };
         let refused = || format!("the options in {} are refused", shown(&path));

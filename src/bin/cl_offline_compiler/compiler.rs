@@ -27,6 +27,9 @@ impl<'a> Compiler<'a> {
             Mode::SpirV => Product::Spirv(device.spirv_limits().context(
                 "the device takes no SPIR-V: its file lists no version in CL_DEVICE_IL_VERSION",
             )?),
+            Mode::Binary if device.name.starts_with("gfx") => {
+                Product::CodeObject(device.name.parse().context("cannot use CL_DEVICE_NAME")?, common::force_denormals()?)
+            }
             Mode::Binary => device.binary_product(common::force_denormals()?).with_context(|| {
                 format!(
                     "no binary can be made for `{}`: its name is no AMD GPU's, and it lacks cl_khr_spir; try --mode spir-v",
@@ -119,6 +122,7 @@ impl<'a> Compiler<'a> {
         for warning in relevant.filter(|_| !options.no_warnings()) {
             messages.add(&format!("warning: {warning}"));
         }
+        options.help().iter().for_each(|help| messages.add(&help.to_string()));
         commands.notes.iter().for_each(|note| messages.add(&format!("note: {note}")));
         let filter = tools.filter.clone().zip(commands.translator.or(commands.linker));
         Ok(Pipeline {

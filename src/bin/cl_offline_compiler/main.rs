@@ -46,7 +46,7 @@ fn run(cli: &Cli) -> Result<ExitCode> {
     if cli.dry_run {
         writeln!(io::stdout(), "{}", compiler.plan(&options, source, output, messages)?)?;
     } else {
-        output::check(source, output)?;
+        output::check(source, device, output)?;
         output::write(output, &compiler.compile(&options, source, messages)?)?;
     }
     Ok(ExitCode::SUCCESS)
@@ -56,11 +56,16 @@ fn run(cli: &Cli) -> Result<ExitCode> {
 fn parse<'a>(words: &'a [&'a str]) -> Result<Options<'a>, Error> {
     let parser = clopts::Parser::new();
     match words {
-        // The suite's shell also makes one word of `-I"my dir"`, which as a string is refused.
-        [text] => parser.parse(text).or_else(|error| match text.contains(" -") {
-            true => Err(error),
-            false => parser.parse_words(words).map_err(|_| error),
-        }),
+        [text] if is_one_option_with_spaces(text) => {
+            parser.parse(text).or_else(|_| parser.parse_words(words))
+        }
+        [text] => parser.parse(text),
         _ => parser.parse_words(words),
     }
+}
+
+/// Whether `word` is what the suite's shell makes of `-I"my dir"` or `-DX="a b"`.
+fn is_one_option_with_spaces(word: &str) -> bool {
+    let value = word.strip_prefix("-D").or(word.strip_prefix("-I")).unwrap_or(" ");
+    !value.starts_with(' ') && !value.contains(" -") && !value.contains(char::is_control)
 }

@@ -8,14 +8,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::common::files::shown;
 
-/// Refuses a source that cannot be read, and an output that would replace it.
-pub fn check(source: &Path, output: &Path) -> Result<()> {
-    let source = source.canonicalize().with_context(|| format!("cannot read {}", shown(source)))?;
-    ensure!(
-        output.canonicalize().ok() != Some(source),
-        "the output {} is the source file",
-        shown(output)
-    );
+/// Refuses a source that cannot be read again, and an output that would replace an input.
+pub fn check(source: &Path, device: &Path, output: &Path) -> Result<()> {
+    let metadata =
+        fs::metadata(source).with_context(|| format!("cannot read {}", shown(source)))?;
+    ensure!(metadata.is_file(), "the source {} is not a regular file", shown(source));
+    let is_output = |input: &Path| {
+        input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input))
+    };
+    ensure!(!is_output(source) && !is_output(device), "the output {} is an input", shown(output));
     Ok(())
 }
 

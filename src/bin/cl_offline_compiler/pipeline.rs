@@ -90,7 +90,7 @@ impl Pipeline {
             .map(|log| log.try_clone())
             .transpose()?
             .map_or(Stdio::inherit(), Stdio::from);
-        let mut clang = self.clang.spawn(Stdio::null(), stderr)?;
+        let mut clang = self.clang.spawn(Stdio::inherit(), stderr)?;
         let filter = self.filter.as_ref().map(|step| {
             let input = clang.stdout.take().context("clang has no output")?;
             anyhow::Ok((step, step.spawn(input.into(), Stdio::piped())?.wait_with_output()?))

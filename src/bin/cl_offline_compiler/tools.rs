@@ -1,6 +1,7 @@
 //! Finds clang, llvm-spirv, lld and ROCm's device libraries.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -77,21 +78,21 @@ impl Wanted<'_> {
 impl Tools {
     pub fn find(settings: &ToolSettings, product: &Product) -> Result<Self> {
         let wanted = |name, package, flag, setting| Wanted { name, package, flag, setting };
-        let clang = wanted("clang", "clang", "--clang or CLOPTS_CLANG", settings.clang.as_deref());
+        let clang = wanted("clang", "clang", "--clang or CLOPTS_CLANG", named(&settings.clang));
         if let Product::Spirv(_) = product {
             let flag = "--llvm-spirv or CLOPTS_LLVM_SPIRV";
             return Self::pair(
                 &clang,
-                &wanted("llvm-spirv", "llvm-spirv", flag, settings.llvm_spirv.as_deref()),
+                &wanted("llvm-spirv", "llvm-spirv", flag, named(&settings.llvm_spirv)),
             );
         }
         let (path, version) = clang.usable()?.next().with_context(|| clang.missing())?;
         let mut tools = Self { clang: path, filter: None, toolchain: Toolchain::new(version) };
         if let Product::CodeObject(..) = product {
-            let lld = wanted("ld.lld", "lld", "--lld or CLOPTS_LLD", settings.lld.as_deref());
+            let lld = wanted("ld.lld", "lld", "--lld or CLOPTS_LLD", named(&settings.lld));
             tools.filter = Some(lld.candidates()?.next().with_context(|| lld.missing())?);
             tools.toolchain.device_libraries =
-                device_libraries(settings.device_libs.as_deref(), version)?;
+                device_libraries(named(&settings.device_libs), version)?;
         }
         Ok(tools)
     }
@@ -119,6 +120,11 @@ impl Tools {
             shown(&path),
         )
     }
+}
+
+/// An empty setting, such as a variable that was set to nothing, names nothing.
+fn named(setting: &Option<OsString>) -> Option<&Path> {
+    setting.as_deref().filter(|name| !name.is_empty()).map(Path::new)
 }
 
 fn device_libraries(setting: Option<&Path>, clang: u32) -> Result<PathBuf> {

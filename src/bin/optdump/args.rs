@@ -14,6 +14,7 @@ use clopts::{Bucket, Stage};
 #[derive(Parser)]
 #[command(name = "optdump", version, max_term_width = 100, arg_required_else_help = true)]
 #[command(disable_help_flag = true, disable_version_flag = true, disable_help_subcommand = true)]
+#[command(override_usage = "optdump [FLAGS] [--] OPTIONS...\n       optdump COMMAND ...")]
 #[command(args_conflicts_with_subcommands = true)]
 #[command(after_help = "`optdump -h` lists the build options.\n\n\
     Exit status: 0 accepted, 1 refused, 2 wrong usage or an I/O error.")]
@@ -48,7 +49,7 @@ pub enum Command {
     /// Print a completion script that knows the build options too
     Completions {
         /// The shell that will load it
-        shell: clap_complete::Shell,
+        shell: Shell,
     },
     /// Print a generated page of the manual
     Manual {
@@ -211,6 +212,13 @@ impl TableName {
             Self::LlvmSpirv => &clopts::spirv::TABLE,
         }
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Fish,
+    Zsh,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use clopts::engine::{Diagnostics, Escaped, Origin, Setting, Span};
-use clopts::{Bucket, DumpFlags, Error, Layer, OptionId, Options, Parser};
+use clopts::{Bucket, DumpFlags, Error, Layer, OptionId, Options, Parser, Value};
 use serde_json::Value as Json;
 
 use crate::args::Dump;
@@ -23,16 +23,6 @@ struct Context {
 }
 
 impl Context {
-    /// Layers follow a string, so split words are written as one if there are any layers.
-    fn join_for_layers(&self, words: Vec<String>) -> Result<Vec<String>, Diagnostics> {
-        if words.len() < 2 || self.layers.as_ref().is_ok_and(Vec::is_empty) {
-            return Ok(words);
-        }
-        let words: Vec<_> = words.iter().map(String::as_str).collect();
-        let text = self.parser.parse_words(&words).and_then(|options| options.canonical());
-        text.map(|text| vec![text]).map_err(|error| error.diagnostics().clone())
-    }
-
     /// Reads one string, or several words.
     fn read<'a>(
         &'a self,
@@ -40,9 +30,8 @@ impl Context {
     ) -> Result<Accepted<'a>, Error> {
         let layers = self.layers.as_ref().map_err(Clone::clone)?;
         let options = match words.map_err(|diagnostics| self.parser.refuse(diagnostics))? {
-            [] => self.parser.parse_layers("", layers),
             [text] => self.parser.parse_layers(text, layers),
-            words => self.parser.parse_words(words),
+            words => self.parser.parse_words_and_layers(words, layers),
         }?;
         Ok(Accepted { plan: self.platform.plan(&options)?, options })
     }
@@ -63,7 +52,6 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
         return run_lines(&context, path, args.json, out);
     }
     let words = input::read(&args.source.words, args.source.file.as_deref())?;
-    let words = words.and_then(|words| context.join_for_layers(words));
     let words = input::borrow(&words);
     let result = context.read(words.as_deref().map_err(Clone::clone));
     if args.json {
@@ -142,6 +130,8 @@ fn view(options: &Options<'_>, plan: &Plan<'_>, out: &mut Output) -> io::Result<
         return write!(out, "{help}");
     }
     show_settings(options.settings(), |span| options.layer_name(span), out)?;
+    let language = Some(options.language()).filter(|&language| language != options.cl_std());
+    out.list("language", language.map(|language| format!("{language}, this runtime's default")))?;
     let kept = DumpFlags::all().iter().zip(OptionId::DumpFlags.info().kind.choices());
     let kept: Vec<_> =
         kept.filter(|(bit, _)| options.dumps(*bit)).map(|(_, bit)| bit.name).collect();
@@ -162,6 +152,10 @@ pub fn show_settings<'a>(
     layer_name: impl Fn(Span) -> Option<&'a str>,
     out: &mut Output,
 ) -> io::Result<()> {
+    let settings: Vec<_> = settings.collect();
+    let is_off = |name| {
+        settings.iter().any(|s| s.option.name == name && s.value == Some(Value::Bool(false)))
+    };
     let row = |Setting { option, value, origin, alias }: Setting<'_>| {
         let reason = match origin {
             Origin::Default => return None,
@@ -170,11 +164,14 @@ pub fn show_settings<'a>(
                 let place = layer_name(span).map(|name| format!(" in {name}"));
                 format!("given{}{}", through.unwrap_or_default(), place.unwrap_or_default())
             }
-            Origin::Implied(cause) => format!("implied by {}", cause.name),
+            Origin::Implied(cause) => format!(
+                "implied by {}",
+                cause.negated.filter(|_| is_off(cause.name)).unwrap_or(cause.name)
+            ),
         };
         Some([option.name.into(), Escaped(&value?.describe()).to_string(), reason])
     };
-    let rows: Vec<_> = settings.filter_map(row).collect();
+    let rows: Vec<_> = settings.iter().cloned().filter_map(row).collect();
     if rows.is_empty() {
         out.field("settings", "all at their defaults")
     } else {

@@ -64,6 +64,7 @@ pub fn acceptance(options: &Options<'_>) -> Json {
     };
     let mut report = settings(options.settings(), |span| options.layer_name(span));
     report["buckets"] = Bucket::ALL.iter().map(bucket).collect();
+    report["language"] = options.language().name().into();
     report["preprocessor"] = preprocessor(options.preprocessor());
     report["canonical"] = options.canonical().ok().into();
     report["key"] = options.key().ok().map(|key| key.to_string()).into();

@@ -12,7 +12,9 @@ pub fn separate(args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut cli = Cli::command();
     cli.build();
     let mut args = args.into_iter().collect::<Vec<_>>().into_iter();
-    let has_table = args.as_slice().iter().any(|arg| arg.to_string_lossy().ends_with("llvm-spirv"));
+    let chooses_table =
+        |arg: &OsString| arg == "--table" || arg.to_string_lossy().starts_with("--table=");
+    let has_table = args.as_slice().iter().any(chooses_table);
     let (mut front, mut flags, mut words) = (Vec::from_iter(args.next()), Vec::new(), Vec::new());
     while let Some(mut arg) = args.next() {
         let text = arg.to_string_lossy().into_owned();
