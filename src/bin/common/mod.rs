@@ -9,6 +9,7 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
+use clap_mangen::Man;
 use clopts::device::ForceDenormals;
 use clopts::engine::Escaped;
 
@@ -44,7 +45,31 @@ pub fn force_denormals() -> Result<ForceDenormals> {
         .map_err(|_| anyhow!("{NAME} must be 1, 0 or -1, not `{}`", Escaped(&value)))
 }
 
-/// A program's manual page, in roff.
-pub fn man_page(command: clap::Command, out: &mut dyn io::Write) -> io::Result<()> {
-    clap_mangen::Man::new(command).render(out)
+/// A program's manual page, in roff, with a section for each of its commands.
+pub fn man_page(mut program: clap::Command, out: &mut dyn io::Write) -> io::Result<()> {
+    program.build();
+    let page = Man::new(program.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    out.write_all(usage(&program)?.as_bytes())?;
+    for command in program.get_subcommands() {
+        let (name, about) =
+            (command.get_name().to_uppercase(), command.get_about().unwrap_or_default());
+        write!(
+            out,
+            ".SH \"THE {name} COMMAND\"\n{about}.\n{}",
+            usage(command)?.replace(".SH ", ".SS ")
+        )?;
+    }
+    page.render_version_section(out)
+}
+
+fn usage(command: &clap::Command) -> io::Result<String> {
+    let (page, mut roff) = (Man::new(command.clone()), Vec::new());
+    page.render_synopsis_section(&mut roff)?;
+    page.render_options_section(&mut roff)?;
+    if command.get_after_help().is_some() {
+        page.render_extra_section(&mut roff)?;
+    }
+    Ok(String::from_utf8_lossy(&roff).replace(".SH EXTRA", ".SH NOTES"))
 }

@@ -12,7 +12,7 @@ use crate::output::Output;
 
 pub fn run(page: Page, out: &mut Output) -> Result<bool> {
     match page {
-        Page::Man => man_page(out),
+        Page::Man => common::man_page(Cli::command(), &mut **out),
         Page::Options => reference::write(TableName::Opencl, "options", &mut **out),
         Page::LlvmSpirvOptions => {
             reference::write(TableName::LlvmSpirv, "llvm-spirv-options", &mut **out)
@@ -20,17 +20,6 @@ pub fn run(page: Page, out: &mut Output) -> Result<bool> {
         Page::Matrix => matrix::write(&mut **out),
     }?;
     Ok(true)
-}
-
-/// One page for the whole program, so that each command's flags follow the general part.
-fn man_page(out: &mut Output) -> std::io::Result<()> {
-    let mut cli = Cli::command();
-    cli.build();
-    let mut text = cli.get_after_help().map(ToString::to_string).unwrap_or_default();
-    for command in cli.get_subcommands_mut() {
-        text += &format!("\n\n{}", command.render_help());
-    }
-    common::man_page(Cli::command().after_long_help(text), &mut **out)
 }
 
 fn banner(page: &str) -> String {
