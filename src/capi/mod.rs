@@ -8,10 +8,11 @@ use std::ffi::{CStr, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice};
 
-use crate::{Module, Value};
 use config::{Config, RawLayer};
 use outcome::{CL_INVALID_VALUE, Outcome, Status};
 use string_list::StringList;
+
+use crate::{Module, Value};
 
 /// `clopts_module`.
 #[repr(C)]

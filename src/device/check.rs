@@ -1,8 +1,8 @@
 //! Checks options against what a device has.
 
 use super::Device;
-use crate::engine::Value;
-use crate::engine::diagnostic::{Code, Problem, Problems, Severity};
+use crate::engine::problem::{Problem, Problems};
+use crate::engine::{Code, Severity, Value};
 use crate::{ClStd, Error, OptionId, Options};
 
 impl Device {

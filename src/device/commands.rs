@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{AmdTarget, Device, ForceDenormals, SpirvLimits};
-use crate::engine::diagnostic::{Code, Problem, Problems, Severity};
+use crate::engine::Code;
 use crate::engine::escape::Quoted;
+use crate::engine::problem::Problem;
 use crate::{Bucket, ClStd, Error, InputLanguage, OptionId, Options, Owners};
 
 /// One source file to compile.
@@ -110,13 +111,10 @@ impl Job<'_> {
         {
             let message =
                 format!("`-x {language}` names a binary, and only source can be compiled");
-            let mut errors = Problems::default();
-            errors.push(Problem::new(
-                Code::Unsupported,
-                parsed.span(OptionId::InputLanguage.row()),
-                message,
-            ));
-            return Err(options.parser.refuse(errors.report(Severity::Error, &parsed.input)));
+            let span = parsed.span(OptionId::InputLanguage.row());
+            return Err(options
+                .parser
+                .refuse(Problem::new(Code::Unsupported, span, message).report(&parsed.input)));
         }
         self.device.map_or(Ok(()), |device| device.check(options))
     }

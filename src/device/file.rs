@@ -10,9 +10,10 @@ use nom::sequence::{delimited, terminated};
 use nom::{IResult, Offset, Parser};
 
 use crate::Version;
-use crate::engine::diagnostic::{Code, Diagnostics, Problem, Problems, Severity};
 use crate::engine::escape::Quoted;
 use crate::engine::input::{Input, MAX_INPUT_BYTES, Span};
+use crate::engine::problem::{Problem, Problems};
+use crate::engine::{Code, Diagnostics, Severity};
 
 /// What a device reports about itself.
 #[derive(Clone, Debug, PartialEq, Eq)]

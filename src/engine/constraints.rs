@@ -1,7 +1,8 @@
 //! The rules between options, which apply after the last word.
 
-use super::diagnostic::{Code, Problem, Problems};
+use super::diagnostic::Code;
 use super::parsed::{Parsed, State};
+use super::problem::{Problem, Problems};
 use super::row_set::Row;
 use super::table::{Action, Effect, Table};
 

@@ -8,9 +8,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use super::escape::Quoted;
 use super::excerpt::Excerpt;
 use super::input::{Input, Span};
+use super::problem::Problem;
 
 /// The most errors, or warnings, that one run reports.
-const MAX_REPORTED: usize = 20;
+pub(super) const MAX_REPORTED: usize = 20;
 
 /// Whether a diagnostic refuses the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
@@ -92,7 +93,7 @@ pub struct Diagnostic {
     pub message: String,
     /// The fix, where there is one.
     pub help: Option<String>,
-    excerpt: Option<Excerpt>,
+    pub(super) excerpt: Option<Excerpt>,
 }
 
 impl fmt::Display for Diagnostic {
@@ -126,8 +127,8 @@ impl Diagnostic {
 /// `Display` draws each with carets under the culprit; the alternate form `{:#}` adds colour.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diagnostics {
-    list: Vec<Diagnostic>,
-    truncated: bool,
+    pub(super) list: Vec<Diagnostic>,
+    pub(super) truncated: bool,
 }
 
 impl Diagnostics {
@@ -139,8 +140,7 @@ impl Diagnostics {
     /// One error about a whole piece of text.
     pub(crate) fn about(text: &str, code: Code, message: String) -> Self {
         let span = Span { layer: 0, start: 0, end: text.len() };
-        Problems(vec![Problem::new(code, span, message)])
-            .report(Severity::Error, &Input::text(text))
+        Problem::new(code, span, message).report(&Input::text(text))
     }
 
     /// The error for bytes that are not UTF-8, which gives the offset of the first bad one
@@ -188,80 +188,3 @@ impl fmt::Display for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
-
-/// A diagnostic that has yet to be given its excerpt. Boxed, to keep `Result`s small.
-#[derive(Debug)]
-pub(crate) struct Problem(Box<Facts>);
-
-#[derive(Debug)]
-struct Facts {
-    code: Code,
-    span: Span,
-    message: String,
-    help: Option<String>,
-}
-
-impl Problem {
-    pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
-        Self(Box::new(Facts { code, span, message: message.into(), help: None }))
-    }
-
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
-        self.maybe_help(Some(help.into()))
-    }
-
-    pub(crate) fn maybe_help(mut self, help: Option<String>) -> Self {
-        self.0.help = help;
-        self
-    }
-
-    fn into_diagnostic(
-        self,
-        severity: Severity,
-        layer: Option<String>,
-        excerpt: Option<Excerpt>,
-    ) -> Diagnostic {
-        let Facts { code, span, message, help } = *self.0;
-        Diagnostic { severity, code, span, layer, message, help, excerpt }
-    }
-}
-
-/// Collects problems up to the cap, and one more to tell that there were more.
-#[derive(Debug, Default)]
-pub(crate) struct Problems(Vec<Problem>);
-
-impl Problems {
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub(crate) fn is_full(&self) -> bool {
-        self.0.len() > MAX_REPORTED
-    }
-
-    pub(crate) fn push(&mut self, problem: Problem) {
-        self.extend([problem]);
-    }
-
-    /// Stops drawing on `problems` at the cap, so that a lazy search ends early.
-    pub(crate) fn extend(&mut self, problems: impl IntoIterator<Item = Problem>) {
-        let room = (MAX_REPORTED + 1).saturating_sub(self.0.len());
-        self.0.extend(problems.into_iter().take(room));
-    }
-
-    pub(crate) fn report(mut self, severity: Severity, input: &Input<'_>) -> Diagnostics {
-        let truncated = self.is_full();
-        self.0.sort_by_key(|problem| problem.0.span);
-        let complete = |problem: Problem| {
-            let Facts { code, span, .. } = *problem.0;
-            let excerpt = (code != Code::TooLong && span.start < span.end)
-                .then(|| Excerpt::new(&input.layer_text(span.layer), span.range()));
-            problem.into_diagnostic(severity, input.layer_name(span.layer).map(Into::into), excerpt)
-        };
-        Diagnostics {
-            list: self.0.into_iter().take(MAX_REPORTED).map(complete).collect(),
-            truncated,
-        }
-    }
-}

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::reader::Place;
 use super::row_set::Row;
 
-/// Enough for about 19 of 20 strings that applications pass.
+/// Enough for nearly all strings that applications pass.
 const CAPACITY: usize = 32;
 
 /// An item whose value is one plain stretch of the input's first piece.

@@ -1,14 +1,15 @@
 //! The wording of the engine's errors.
 
 use super::decoder::QuoteFault;
-use super::diagnostic::{Code, Problem};
+use super::diagnostic::Code;
 use super::escape::Quoted;
 use super::grammar::ValueFault;
 use super::input::{Input, MAX_INPUT_BYTES, Span};
 use super::parsed::Dialect;
+use super::problem::Problem;
 use super::quoting::{DoubleQuotes, Quoting};
-use super::read::BadValue;
 use super::reader::{Reader, Token, TokenKind};
+use super::store::BadValue;
 use super::suggest;
 use super::table::{Attributes, Kind, OptionInfo, Table};
 

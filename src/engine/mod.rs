@@ -10,7 +10,7 @@
 mod arg;
 mod constraints;
 mod decoder;
-pub(crate) mod diagnostic;
+mod diagnostic;
 mod draft;
 pub(crate) mod entries;
 pub(crate) mod escape;
@@ -21,14 +21,16 @@ mod help;
 pub(crate) mod input;
 mod lookup;
 mod marks;
-pub(crate) mod messages;
+mod messages;
 mod origin;
 pub(crate) mod parsed;
+pub(crate) mod problem;
 pub(crate) mod quoting;
 mod read;
 pub(crate) mod reader;
 pub(crate) mod row_set;
 mod scan;
+mod store;
 pub(crate) mod suggest;
 mod table;
 mod text;
@@ -53,9 +55,12 @@ pub use value::Value;
 /// What generated code needs. It changes together with the generator.
 #[doc(hidden)]
 pub mod private {
+    pub use bitflags;
+    pub use phf;
+    pub use strum;
+
     pub use super::draft::Draft;
     pub use super::lookup::{Index, Spelling};
     pub use super::parsed::Parsed;
     pub use super::row_set::RowSet;
-    pub use {bitflags, phf, strum};
 }

@@ -1,10 +1,11 @@
 //! The warnings that follow from any table.
 
-use super::diagnostic::{Code, Diagnostics, Problem, Problems, Severity};
+use super::diagnostic::{Code, Diagnostics, Severity};
 use super::escape::{Quoted, is_invisible};
 use super::input::Span;
 use super::messages;
 use super::parsed::{Parsed, Unknown};
+use super::problem::{Problem, Problems};
 use super::reader::{Token, TokenKind};
 use super::table::{Action, Attributes, Kind, Literal};
 use super::value::Value;

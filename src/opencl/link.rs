@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::{Bucket, Error, Group, OptionId, Options, Owners, Parser, Stage, TABLE};
 use crate::engine::input::{Input, Layer};
-use crate::engine::write;
-use crate::engine::{Escaped, Value};
+use crate::engine::{Escaped, Value, write};
 
 /// One input of `clLinkProgram`.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,9 @@
 //! Which options each OpenCL call takes.
 
 use super::{Group, OptionId};
-use crate::engine::Span;
-use crate::engine::diagnostic::{Code, Problem, Problems};
 use crate::engine::private::{Parsed, RowSet};
+use crate::engine::problem::{Problem, Problems};
+use crate::engine::{Code, Span};
 
 /// `CL_BUILD_PROGRAM_FAILURE` and its kin, for each stage.
 pub(crate) const BUILD_FAILURES: [i32; 3] = [-11, -15, -17];

@@ -2,10 +2,10 @@
 
 use super::preprocessor::{Definitions, split_name};
 use super::{OptionId, Options, Owners, Stage, stage};
-use crate::engine::diagnostic::{Code, Diagnostics, Problem, Severity};
 use crate::engine::escape::{Quoted, last_bytes};
+use crate::engine::problem::Problem;
 use crate::engine::reader::Token;
-use crate::engine::suggest;
+use crate::engine::{Code, Diagnostics, Severity, suggest};
 use crate::portability::spelling::SpellingCheck;
 
 impl Options<'_> {

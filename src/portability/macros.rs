@@ -3,10 +3,11 @@
 use super::Runtime;
 use super::profiles::Rule;
 use crate::OptionId;
-use crate::engine::diagnostic::{Code, Problem};
+use crate::engine::Code;
 use crate::engine::escape::Quoted;
 use crate::engine::grammar::starts_macro;
 use crate::engine::private::Parsed;
+use crate::engine::problem::Problem;
 use crate::opencl::preprocessor::{Definitions, split_name};
 
 /// What lies between a macro's name and its `=`.

@@ -19,6 +19,7 @@ mod rewrite;
 mod rules;
 mod runtime;
 pub(crate) mod spelling;
+mod vet;
 
 pub use check::{Report, Verdict, check};
 pub use runtime::{Runtime, Support, UnknownRuntime};

@@ -1,10 +1,11 @@
 //! What each runtime takes, as data. `tools/probe.py` compares it with the real ones.
 
+use Rule::*;
+
 use crate::OptionId::{self, *};
 use crate::engine::quoting::{Backslash, Blanks, DoubleQuotes, Quoting, SingleQuotes};
 use crate::opencl::stage::BUILD_FAILURES;
 use crate::{Owners, Stage, Version};
-use Rule::*;
 
 /// A runtime takes the standard's options and its owner's, as far as its rules do not object.
 pub(super) struct Profile {

@@ -8,8 +8,7 @@ use super::Runtime;
 use super::check::{Verdict, verdict};
 use crate::engine::entries::Entry;
 use crate::engine::escape::Quoted;
-use crate::engine::write;
-use crate::engine::{Action, Effect, Kind, Literal, Value};
+use crate::engine::{Action, Effect, Kind, Literal, Value, write};
 use crate::opencl::preprocessor::{directory_identity, split_name};
 use crate::{OptionId, Options, Parser, Stage, TABLE};
 

@@ -2,8 +2,9 @@
 
 use super::Runtime;
 use crate::TABLE;
-use crate::engine::diagnostic::{Code, Problem};
+use crate::engine::Code;
 use crate::engine::input::{Input, Span};
+use crate::engine::problem::Problem;
 use crate::engine::quoting::{Quoting, is_blank};
 use crate::engine::reader::{Reader, Token};
 

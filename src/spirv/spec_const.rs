@@ -11,8 +11,9 @@ use nom::combinator::rest;
 use nom::{IResult, Parser};
 
 use super::{Builder, OptionId, Options};
-use crate::engine::diagnostic::{Code, Diagnostics, Problem, Problems, Severity};
 use crate::engine::escape::Quoted;
+use crate::engine::problem::{Problem, Problems};
+use crate::engine::{Code, Diagnostics, Severity};
 
 /// A value for one specialization constant. `Display` gives `id:type:value`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,10 +3,9 @@
 pub mod files;
 pub mod terminal;
 
-use std::env;
 use std::ffi::OsString;
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
 use anyhow::{Result, anyhow};
 use clap_mangen::Man;

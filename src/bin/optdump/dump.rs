@@ -4,16 +4,16 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use clopts::engine::{Diagnostics, Escaped, Origin, Setting, Span};
-use clopts::{Bucket, DumpFlags, Error, Layer, OptionId, Options, Parser, Value};
+use clopts::engine::{Diagnostics, Escaped};
+use clopts::{Error, Layer, Options, Parser};
 use serde_json::Value as Json;
 
 use crate::args::Dump;
-use crate::common::terminal::{self, shell_word, show_words};
-use crate::output::{Output, columns};
+use crate::common::terminal::{self, shell_word};
+use crate::output::Output;
 use crate::summary::Summary;
 use crate::toolchain::{Plan, Platform};
-use crate::{input, json, lines};
+use crate::{input, json, lines, view};
 
 /// Everything but the options themselves that decides how they are read.
 struct Context {
@@ -99,7 +99,7 @@ fn report(result: &Result<Accepted<'_>, Error>) -> Json {
 /// Prints what the flags ask for. The inner error is that no canonical form exists.
 fn print(accepted: &Accepted<'_>, args: &Dump, out: &mut Output) -> io::Result<Result<(), Error>> {
     let Accepted { options, plan } = accepted;
-    warn(&options.warnings());
+    view::warn(&options.warnings());
     let line = match args.bucket.map(|bucket| options.bucket(bucket).map(String::from)) {
         Some(mut words) if args.null => {
             return words.try_for_each(|word| write!(out, "{word}\0")).map(Ok);
@@ -109,72 +109,12 @@ fn print(accepted: &Accepted<'_>, args: &Dump, out: &mut Output) -> io::Result<R
         }
         None if args.canonical => options.canonical(),
         None if args.key => options.key().map(|key| key.to_string()),
-        None => return view(options, plan, out).map(Ok),
+        None => return view::show(options, plan, out).map(Ok),
     };
     match line {
         // A program needs the exact text; a terminal must not be given it.
         Ok(line) if out.is_terminal => writeln!(out, "{}", Escaped(&line)).map(Ok),
         Ok(line) => writeln!(out, "{line}").map(Ok),
         Err(error) => Ok(Err(error)),
-    }
-}
-
-pub fn warn(warnings: &Diagnostics) {
-    if !warnings.is_empty() {
-        terminal::report(&format!("{warnings:#}\n"));
-    }
-}
-
-fn view(options: &Options<'_>, plan: &Plan<'_>, out: &mut Output) -> io::Result<()> {
-    if let Some(help) = options.help() {
-        return write!(out, "{help}");
-    }
-    show_settings(options.settings(), |span| options.layer_name(span), out)?;
-    let language = Some(options.language()).filter(|&language| language != options.cl_std());
-    out.list("language", language.map(|language| format!("{language}, this runtime's default")))?;
-    let kept = DumpFlags::all().iter().zip(OptionId::DumpFlags.info().kind.choices());
-    let kept: Vec<_> =
-        kept.filter(|(bit, _)| options.dumps(*bit)).map(|(_, bit)| bit.name).collect();
-    out.list("dumps", (!kept.is_empty()).then(|| kept.join(", ")))?;
-    for &bucket in Bucket::ALL {
-        let words = show_words(options.bucket(bucket).map(String::from));
-        out.list(bucket.name(), (!words.is_empty()).then_some(words))?;
-    }
-    let canonical = options.canonical().ok().filter(|text| !text.is_empty());
-    out.list("canonical", canonical.as_deref().map(Escaped))?;
-    out.list("key", options.key())?;
-    plan.show(out)
-}
-
-/// One line for each setting that was given or implied, with the reason.
-pub fn show_settings<'a>(
-    settings: impl Iterator<Item = Setting<'a>>,
-    layer_name: impl Fn(Span) -> Option<&'a str>,
-    out: &mut Output,
-) -> io::Result<()> {
-    let settings: Vec<_> = settings.collect();
-    let is_off = |name| {
-        settings.iter().any(|s| s.option.name == name && s.value == Some(Value::Bool(false)))
-    };
-    let row = |Setting { option, value, origin, alias }: Setting<'_>| {
-        let reason = match origin {
-            Origin::Default => return None,
-            Origin::Given(span) => {
-                let through = alias.map(|alias| format!(" through {}", alias.name));
-                let place = layer_name(span).map(|name| format!(" in {name}"));
-                format!("given{}{}", through.unwrap_or_default(), place.unwrap_or_default())
-            }
-            Origin::Implied(cause) => format!(
-                "implied by {}",
-                cause.negated.filter(|_| is_off(cause.name)).unwrap_or(cause.name)
-            ),
-        };
-        Some([option.name.into(), Escaped(&value?.describe()).to_string(), reason])
-    };
-    let rows: Vec<_> = settings.iter().cloned().filter_map(row).collect();
-    if rows.is_empty() {
-        out.field("settings", "all at their defaults")
-    } else {
-        out.list("settings", columns(&rows))
     }
 }

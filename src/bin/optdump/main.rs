@@ -17,6 +17,7 @@ mod split_args;
 mod summary;
 mod toolchain;
 mod translator;
+mod view;
 
 use std::process::ExitCode;
 

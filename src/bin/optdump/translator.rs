@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::args::Dump;
 use crate::common::terminal::{self, show_words};
 use crate::output::Output;
-use crate::{dump, input, json};
+use crate::{input, json, view};
 
 pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
     let opencl_flags = [
@@ -35,7 +35,7 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
     });
     match &result {
         _ if args.json => out.json(&report(&result))?,
-        Ok(options) => view(options, out)?,
+        Ok(options) => show(options, out)?,
         Err(errors) => terminal::report(&format!("{errors:#}")),
     }
     Ok(result.is_ok())
@@ -58,12 +58,12 @@ fn report(result: &Result<Options<'_>, Diagnostics>) -> Json {
     report
 }
 
-fn view(options: &Options<'_>, out: &mut Output) -> io::Result<()> {
-    dump::warn(&options.warnings());
+fn show(options: &Options<'_>, out: &mut Output) -> io::Result<()> {
+    view::warn(&options.warnings());
     if let Some(help) = options.help() {
         return write!(out, "{help}");
     }
-    dump::show_settings(options.settings(), |_| None, out)?;
+    view::show_settings(options.settings(), |_| None, out)?;
     out.field("mode", options.mode())?;
     out.list("output", options.output_name().as_deref().map(Escaped))?;
     let allowed: Vec<_> = options.extension().collect();
