@@ -85,7 +85,8 @@ fn list_getter(index: usize, checked: &Checked) -> (String, String) {
         Type::Choice(_) => (name.as_str(), parsed),
         _ => (COW, items(&format!("map({VALUE}::into_text)"))),
     };
-    (format!("impl Iterator<Item = {item}>"), body)
+    // Editions before 2024 capture the lifetime only if it is named.
+    (format!("impl Iterator<Item = {item}> + '_"), body)
 }
 
 fn setter(index: usize, checked: &Checked) -> String {

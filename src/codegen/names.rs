@@ -14,9 +14,9 @@ const RESERVED: &str = "abstract as async await become box break const continue 
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
     pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
     where while yield \
-    bucket build clone default given help into_owned is_given new origin settings to_args value warnings";
-const RESERVED_TYPES: &str = "Self Bucket Builder Clone Copy Debug Default Eq Group Into Iterator \
-    None Option OptionId Options Owners Parser Result Some String Vec";
+    bucket build clone default given help into_owned is_given new origin parsed settings to_args value warnings";
+const RESERVED_TYPES: &str = "Self Bucket Builder Clone Copy Debug Default Eq Err Group Into Iterator \
+    None Ok Option OptionId Options Owners Parser Result Some String Vec";
 
 fn is_listed(list: &str, name: &str) -> bool {
     list.split(' ').any(|word| word == name)

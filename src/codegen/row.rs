@@ -165,6 +165,10 @@ fn check_mix(row: &Row) -> Result<(), String> {
             alias && !(row.implies.is_empty() && row.to.is_none()),
             "an alias has no `implies` or `to`; put them on its target",
         ),
+        (
+            negatable && !last_or_once,
+            "a `Negatable` flag has one final value, so it cannot accumulate",
+        ),
         (alias && (negatable || !last_or_once), "an alias cannot be `Negatable` or accumulate"),
         (alias && !(flag || row.kind.is_text()), "an alias is a flag, or takes text"),
         (toggles && row.repeat != Repeat::EachItem, "`Toggles` needs `repeat: EachItem`"),

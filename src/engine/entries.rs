@@ -110,16 +110,16 @@ impl<'a> Entries<'a> {
         Entry { info, value: source.and_then(|row| parsed.value(row)) }
     }
 
-    /// The next wanted item that has no mark: its row, whether it is negated, and its text.
+    /// The next wanted item that has no mark: its row and its text.
     #[inline(never)]
-    fn next_unmarked(&mut self, place: Place) -> Option<(Row, bool, Option<Cow<'a, str>>)> {
+    fn next_unmarked(&mut self, place: Place) -> Option<(Row, Option<Cow<'a, str>>)> {
         let tokens = self.reader.get_or_insert_with(|| self.parsed.tokens_from(place));
         loop {
             let (kind, value) = tokens.next_content()?;
-            if let TokenKind::Option(Spelling { row, negated }) = kind
+            if let TokenKind::Option(Spelling { row, .. }) = kind
                 && self.items.contains(row)
             {
-                return Some((row, negated, value.map(|text| text.decode())));
+                return Some((row, value.map(|text| text.decode())));
             }
         }
     }
@@ -158,11 +158,9 @@ impl<'a> Iterator for Entries<'a> {
             {
                 return Some(entry);
             }
-            let (row, negated, text) = match self.marks.next() {
+            let (row, text) = match self.marks.next() {
                 Some(mark) if !self.items.contains(mark.row) => continue,
-                Some(mark) => {
-                    (mark.row, false, Some(Cow::Borrowed(&self.first_piece[mark.range()])))
-                }
+                Some(mark) => (mark.row, Some(Cow::Borrowed(&self.first_piece[mark.range()]))),
                 None => self.unmarked.and_then(|place| self.next_unmarked(place))?,
             };
             let info = table.option(row);
@@ -172,7 +170,6 @@ impl<'a> Iterator for Entries<'a> {
                     continue;
                 }
                 Some(text) => Some(Value::of_text(info, table.syntax, text)),
-                None if negated => Some(Value::Bool(false)),
                 None => info.bare.map(|bare| Value::of_literal(&info.kind, bare)),
             };
             return Some(Entry { info, value });

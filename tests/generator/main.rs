@@ -54,6 +54,8 @@ fn each_bad_row_is_named_with_its_line() {
         r#"name: "-x", type: Text, value: Optional"#,
         r#"name: "-x", type: Text, bare: "b""#,
         r#"name: "-x", type: Text, value: Optional, bare: "b", separator: [Space]"#,
+        r#"name: "-fx", form: Negatable, repeat: Each"#,
+        r#"name: "-ok", type: Mask([(name: "a")])"#,
         r#"name: "-x", type: Triple, repeat: Each"#,
         r#"name: "-x", type: Toggles(names: [(name: "a")])"#,
         r#"name: "-x", type: Text, prefix: "p""#,
