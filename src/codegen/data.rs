@@ -169,6 +169,7 @@ fn index(table: &Table) -> String {
             set(|r| !(r.row.requires.is_empty() && r.row.conflicts.is_empty()))
         ),
         format!("internal: {}", set(|row| row.row.visibility == Some(Visibility::Internal))),
+        format!("implying_set: {}", set(|row| !row.row.implies.is_empty())),
         format!("aliases: {}", set(Checked::is_alias)),
         format!("stored: {}", set(Checked::is_stored)),
         format!("accumulating: {}", set(Checked::accumulates)),

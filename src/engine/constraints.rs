@@ -27,6 +27,9 @@ impl Parsed<'_> {
     #[inline]
     pub(crate) fn apply_implications(&mut self) {
         let (table, state) = (self.table, &mut self.state);
+        if (state.given & table.index.implying_set).is_empty() {
+            return;
+        }
         for &row in table.index.implying {
             if !state.is_set(row) {
                 continue;

@@ -106,10 +106,14 @@ impl<'a> Input<'a> {
     /// The size of all pieces with a space between them.
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.pieces().map(|piece| piece.len() + 1).sum::<usize>().saturating_sub(1)
+        let layers = self.layers.iter().map(|layer| layer.text.len() + 1).sum::<usize>();
+        let words =
+            || self.pieces().take(self.main_pieces()).map(|word| word.len() + 1).sum::<usize>();
+        layers + self.unsplit(0).map_or_else(|| words().saturating_sub(1), str::len)
     }
 
     /// The string of a layer, unless that came as split words.
+    #[inline]
     pub(crate) fn unsplit(&self, layer: usize) -> Option<&str> {
         match (&self.main, layer.checked_sub(1)) {
             (_, Some(index)) => Some(&self.layers.get(index)?.text),

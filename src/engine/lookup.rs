@@ -25,6 +25,8 @@ pub struct Index {
     pub help: Option<u8>,
     /// The rows that imply something, each before the rows that it implies.
     pub implying: &'static [u8],
+    /// The same rows as a set.
+    pub implying_set: RowSet,
     /// The rows with `requires` or `conflicts`.
     pub constrained: RowSet,
     /// The internal rows.

@@ -11,9 +11,9 @@ use crate::portability::Runtime;
 /// Reads the options of `clBuildProgram` as their author meant them.
 ///
 /// Use a [`Parser`] for another stage, or to read as one particular runtime does.
-#[inline]
 pub fn parse(text: &str) -> Result<Options<'_>, Error> {
-    Parser::new().parse(text)
+    // Not through `Parser::parse`, so that the default settings fold away.
+    Parser::new().read(Input::text(text))
 }
 
 /// How to read options.
@@ -80,14 +80,12 @@ impl Parser {
     }
 
     /// Reads a string.
-    #[inline]
     pub fn parse(self, text: &str) -> Result<Options<'_>, Error> {
         self.read(Input::text(text))
     }
 
     /// Reads a string and then each layer, so that later ones win. A quote or a missing value
     /// does not reach into the next layer. See [`Layer::from_environment`].
-    #[inline]
     pub fn parse_layers<'a>(
         self,
         text: &'a str,
@@ -97,13 +95,11 @@ impl Parser {
     }
 
     /// Reads words that are already split. Quotes and backslashes in them are text.
-    #[inline]
     pub fn parse_words<'a>(self, words: &'a [&'a str]) -> Result<Options<'a>, Error> {
         self.read(Input::words(words))
     }
 
     /// Reads words that are already split, and then each layer.
-    #[inline]
     pub fn parse_words_and_layers<'a>(
         self,
         words: &'a [&'a str],
@@ -112,7 +108,7 @@ impl Parser {
         self.read(Input::words(words).with_layers(layers))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(self, input: Input<'_>) -> Result<Options<'_>, Error> {
         let dialect = Dialect {
             quoting: self.runtime.map_or(&Quoting::DEFAULT, Runtime::quoting),
