@@ -166,7 +166,7 @@ impl Outcome {
         let value @ (Value::Text(_) | Value::Choice(_)) = self.value(name)? else {
             return Err(Status::WrongType);
         };
-        let texts = self.texts.get_or_init(|| vec![Lazy::new(); OptionId::ALL.len()]);
+        let texts = self.texts.get_or_init(|| OptionId::ALL.iter().map(|_| Lazy::new()).collect());
         lazy(&texts[option_named(name)? as usize], || Some(value.into_text().into()))
             .ok_or(Status::Unset)
     }
