@@ -60,10 +60,11 @@ fn round(peer: &Path, path: &Path, strings: &[String]) -> [f64; 4] {
 }
 
 fn time(strings: &[String], work: impl Fn(&str)) -> f64 {
+    let pass = || strings.iter().for_each(|text| work(black_box(text)));
+    // As in the peer, the first pass only warms the caches.
+    pass();
     let start = Instant::now();
-    for _ in 0..PASSES {
-        strings.iter().for_each(|text| work(black_box(text)));
-    }
+    (0..PASSES).for_each(|_| pass());
     start.elapsed().as_nanos() as f64 / (PASSES * strings.len()) as f64
 }
 

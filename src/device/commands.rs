@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{AmdTarget, Device, ForceDenormals, SpirvLimits};
 use crate::engine::Code;
+use crate::engine::entries::Recipient;
 use crate::engine::escape::Quoted;
 use crate::engine::problem::Problem;
 use crate::{Bucket, ClStd, Error, InputLanguage, OptionId, Options, Owners};
@@ -188,7 +189,7 @@ impl Job<'_> {
             OptionId::CodeObjectVersion.row(),
             !matches!(self.product, Product::CodeObject(..)),
         );
-        parsed.readable_args(unused, unused).map(String::from).collect()
+        parsed.args(unused, Recipient::Parser { legal: unused }).map(String::from).collect()
     }
 }
 

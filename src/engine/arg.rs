@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::entries::{Entries, Entry};
+use super::entries::{Entries, Entry, Recipient};
 use super::parsed::Parsed;
 use super::row_set::RowSet;
 use super::table::{Attributes, BucketInfo, Kind, Literal};
@@ -136,24 +136,13 @@ impl Parsed<'_> {
     /// The arguments of a bucket.
     #[inline]
     pub fn bucket(&self, bucket: &BucketInfo) -> Args<'_> {
-        if !bucket.forwarded {
-            return self.readable_args(bucket.rows, bucket.rows);
-        }
-        self.forwarded_args(bucket.rows)
+        self.args(bucket.rows, Recipient::of(bucket, bucket.rows))
     }
 
-    /// The given or implied options among `rows`, for the tools that they are forwarded to.
-    #[inline]
-    pub(crate) fn forwarded_args(&self, rows: RowSet) -> Args<'_> {
-        let accumulating = self.table.index.accumulating;
-        let settings = rows & ((self.state.given | self.state.implied) - accumulating);
-        let entries = self.entries(settings, rows & accumulating);
-        Args { entries, forwarded: true, separate_value: None }
-    }
-
-    /// [`Parsed::readable_entries`] as arguments.
-    #[inline]
-    pub(crate) fn readable_args(&self, rows: RowSet, legal: RowSet) -> Args<'_> {
-        Args { entries: self.readable_entries(rows, legal), forwarded: false, separate_value: None }
+    /// [`Parsed::entries_for`] as arguments.
+    #[inline(always)]
+    pub(crate) fn args(&self, rows: RowSet, recipient: Recipient) -> Args<'_> {
+        let forwarded = matches!(recipient, Recipient::OtherTool);
+        Args { entries: self.entries_for(rows, recipient), forwarded, separate_value: None }
     }
 }

@@ -1,7 +1,7 @@
 //! Applies the rules of quoting to one word.
 
 use super::quoting::{Backslash, Blanks, DoubleQuotes, Quoting, Role, SingleQuotes, is_blank};
-use super::scan;
+use super::scan::Specials;
 use super::text::Text;
 
 /// Why a word cannot be decoded.
@@ -18,10 +18,11 @@ pub(crate) struct Rules {
     quoting: &'static Quoting,
     role: Role,
     /// The quote that is open at the start.
-    open_quote: Option<u8>,
+    pub open_quote: Option<u8>,
 }
 
 impl Rules {
+    #[inline]
     pub(crate) fn new(quoting: &'static Quoting, role: Role) -> Self {
         Self { quoting, role, open_quote: None }
     }
@@ -37,6 +38,7 @@ pub(crate) struct Decoder<'a> {
     open_quote: Option<u8>,
     emitted: bool,
     fault: Option<QuoteFault>,
+    specials: Specials,
 }
 
 /// The outcome of decoding a word to its end.
@@ -59,7 +61,13 @@ impl<'a> Decoder<'a> {
             open_quote: rules.open_quote,
             emitted: false,
             fault: None,
+            specials: Specials::default(),
         }
+    }
+
+    /// Reuses a search of the same source.
+    pub(crate) fn knowing(self, specials: Specials) -> Self {
+        Self { specials, ..self }
     }
 
     /// A decoder for what follows a name of `length` decoded bytes.
@@ -68,9 +76,11 @@ impl<'a> Decoder<'a> {
         while let Some(stretch) = (left > 0).then(|| self.next_stretch(left)).flatten() {
             left -= stretch.len();
         }
-        Self::new(self.source, self.at, Rules { role, open_quote: self.open_quote, ..self.rules })
+        let rules = Rules { role, open_quote: self.open_quote, ..self.rules };
+        Self::new(self.source, self.at, rules).knowing(self.specials)
     }
 
+    #[inline(always)]
     pub(crate) fn finish(mut self) -> Decoded<'a> {
         // Text that is in one piece, such as a whole value in quotes, needs no decoding later.
         let (mut first, mut end, mut length) = (None, self.start, 0);
@@ -166,7 +176,7 @@ impl<'a> Decoder<'a> {
         if bytes[start] == 0 {
             self.fault = Some(QuoteFault::Nul);
         }
-        self.at = scan::find_special(bytes, start + 1).min(start.saturating_add(limit));
+        self.at = self.specials.find(bytes, start + 1).min(start.saturating_add(limit));
         self.emitted = true;
         Some(&self.source[start..self.at])
     }

@@ -7,9 +7,9 @@ use std::slice;
 use super::lookup::Spelling;
 use super::marks::Mark;
 use super::parsed::Parsed;
-use super::reader::{Place, Reader, TokenKind};
+use super::reader::{Place, TokenKind};
 use super::row_set::{Row, RowSet, Rows};
-use super::table::{Action, Attributes, Kind, OptionInfo};
+use super::table::{Action, Attributes, BucketInfo, Kind, OptionInfo, Syntax};
 use super::value::Value;
 
 /// An option and the value to write it with.
@@ -19,6 +19,23 @@ pub(crate) struct Entry<'a> {
     pub value: Option<Value<'a>>,
 }
 
+/// Who is to read a list of entries.
+#[derive(Clone, Copy)]
+pub(crate) enum Recipient {
+    /// A tool that options are forwarded to. It is told the implied ones too.
+    OtherTool,
+    /// A parser of this table that takes the `legal` rows.
+    Parser { legal: RowSet },
+}
+
+impl Recipient {
+    #[inline(always)]
+    pub(crate) fn of(bucket: &BucketInfo, legal: RowSet) -> Self {
+        if bucket.forwarded { Self::OtherTool } else { Self::Parser { legal } }
+    }
+}
+
+/// No part of it is lent to a function that is not inlined, so it can live in registers.
 #[derive(Clone)]
 pub(crate) struct Entries<'a> {
     parsed: &'a Parsed<'a>,
@@ -26,33 +43,38 @@ pub(crate) struct Entries<'a> {
     items: RowSet,
     first_piece: &'a str,
     marks: slice::Iter<'a, Mark>,
-    /// Where the items that have no mark start.
+    /// Where the items that have no mark go on.
     unmarked: Option<Place>,
-    /// Made only when the marks have run out.
-    reader: Option<Reader<'a>>,
-    /// A comma-separated list that is being handed out, and where its next item starts.
-    list: Option<(&'static OptionInfo, Cow<'a, str>, usize)>,
+    list: Option<List<'a>>,
 }
 
 impl Parsed<'_> {
     /// The final values of `settings`, then each occurrence of `items`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn entries(&self, settings: RowSet, items: RowSet) -> Entries<'_> {
-        let items = items & self.state.given;
-        let marks = &self.state.marks;
-        let (marks, unmarked) =
-            if items.is_empty() { (&[][..], None) } else { (marks.as_slice(), marks.unmarked) };
-        let first_piece = self.input.piece(0).unwrap_or_default();
-        Entries {
-            parsed: self,
-            settings: settings.iter(),
-            items,
-            first_piece,
-            marks: marks.iter(),
-            unmarked,
-            reader: None,
-            list: None,
-        }
+        let (items, marks) = (items & self.state.given, &self.state.marks);
+        let (first_piece, marks, unmarked) = if items.is_empty() {
+            Default::default()
+        } else {
+            (self.input.piece(0).unwrap_or_default(), marks.as_slice().iter(), marks.unmarked)
+        };
+        let settings = settings.iter();
+        Entries { parsed: self, settings, items, first_piece, marks, unmarked, list: None }
+    }
+
+    /// What `recipient` must be told of the options among `rows`.
+    #[inline(always)]
+    pub(crate) fn entries_for(&self, rows: RowSet, recipient: Recipient) -> Entries<'_> {
+        let (index, set) = (&self.table.index, rows & (self.state.given | self.state.implied));
+        let (settings, items) = match recipient {
+            // Most buckets are empty.
+            _ if set.is_empty() => Default::default(),
+            Recipient::OtherTool => (set - index.accumulating, set & index.accumulating),
+            Recipient::Parser { legal } => {
+                (self.writable(set, legal), set & (index.accumulating - index.stored))
+            }
+        };
+        self.entries(settings, items)
     }
 
     /// The values of an option that accumulates.
@@ -63,83 +85,54 @@ impl Parsed<'_> {
 
     /// What to write so that a reader who knows only the `legal` rows gets the given ones among
     /// `rows`. An alias stays only if its expansion cannot be written for that reader.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn writable(&self, rows: RowSet, legal: RowSet) -> RowSet {
         let given = rows & self.state.given;
         let mut settings = given & self.table.index.stored;
         for alias in (given & self.table.index.aliases).iter() {
             let effects = self.table.option(alias).effects.iter();
-            let targets =
-                effects.map(|effect| effect.target).collect::<RowSet>() & self.state.given;
-            if targets.iter().any(|target| !legal.contains(target) || self.lacks_spelling(target)) {
-                settings = settings - targets;
-                settings.insert(alias);
+            let targets = effects.map(|effect| effect.target).filter(|&row| self.is_given(row));
+            if targets.clone().any(|row| !legal.contains(row) || self.lacks_spelling(row)) {
+                settings = (settings - targets.collect()) | RowSet::from_iter([alias]);
             }
         }
         settings
     }
 
+    #[inline]
     fn lacks_spelling(&self, row: Row) -> bool {
         let info = self.table.option(row);
         matches!(info.kind, Kind::Flag) && info.negated.is_none() && !self.is_on(row)
-    }
-
-    /// The given options among `rows`, for a reader of this table who knows the `legal` rows.
-    #[inline]
-    pub(crate) fn readable_entries(&self, rows: RowSet, legal: RowSet) -> Entries<'_> {
-        let index = &self.table.index;
-        self.entries(self.writable(rows, legal), rows & (index.accumulating - index.stored))
     }
 
     /// Whether two results hold the same options and values in the same order.
     pub(crate) fn has_tokens_of(&self, other: &Parsed<'_>) -> bool {
         self.tokens().reads_like(other.tokens())
     }
-}
 
-impl<'a> Entries<'a> {
-    #[inline]
-    fn setting(&self, row: Row) -> Entry<'a> {
-        let (parsed, info) = (self.parsed, self.parsed.table.option(row));
+    #[inline(always)]
+    fn setting(&self, row: Row) -> Entry<'_> {
+        let info = self.table.option(row);
         let source = if info.has(Attributes::ALIAS) {
             let passed = info.effects.iter().find(|effect| effect.action == Action::Pass);
-            passed.map(|effect| effect.target).filter(|&target| parsed.is_given(target))
+            passed.map(|effect| effect.target).filter(|&target| self.is_given(target))
         } else {
             Some(row)
         };
-        Entry { info, value: source.and_then(|row| parsed.value(row)) }
+        Entry { info, value: source.and_then(|row| self.value(row)) }
     }
 
-    /// The next wanted item that has no mark: its row and its text.
+    /// The first occurrence of one of `items` from `place`, and the place after it.
     #[inline(never)]
-    fn next_unmarked(&mut self, place: Place) -> Option<(Row, Option<Cow<'a, str>>)> {
-        let tokens = self.reader.get_or_insert_with(|| self.parsed.tokens_from(place));
+    fn find_item(&self, items: RowSet, place: Place) -> Option<(Row, Option<Cow<'_, str>>, Place)> {
+        let mut tokens = self.tokens_from(place);
         loop {
-            let (kind, value) = tokens.next_content()?;
-            if let TokenKind::Option(Spelling { row, .. }) = kind
-                && self.items.contains(row)
+            if let (TokenKind::Option(Spelling { row, .. }), text) = tokens.next_content()?
+                && items.contains(row)
             {
-                return Some((row, value.map(|text| text.decode())));
+                return Some((row, text.map(|text| text.decode()), tokens.next_place()));
             }
         }
-    }
-
-    fn next_in_list(&mut self) -> Option<Entry<'a>> {
-        let syntax = self.parsed.table.syntax;
-        while let Some((info, list, start)) = &mut self.list {
-            let Some(rest) = list.get(*start..) else { break };
-            let range = *start..*start + rest.find(',').unwrap_or(rest.len());
-            *start = range.end + 1;
-            let item = match list {
-                Cow::Borrowed(list) => Cow::Borrowed(&list[range]),
-                Cow::Owned(list) => Cow::Owned(list[range].to_owned()),
-            };
-            if syntax.keeps_item(&item) {
-                return Some(Entry { info, value: Some(Value::of_text(info, syntax, item)) });
-            }
-        }
-        self.list = None;
-        None
     }
 }
 
@@ -148,31 +141,67 @@ impl<'a> Iterator for Entries<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Entry<'a>> {
+        let parsed = self.parsed;
         if let Some(row) = self.settings.next() {
-            return Some(self.setting(row));
+            return Some(parsed.setting(row));
         }
-        let table = self.parsed.table;
+        let table = parsed.table;
         loop {
             if self.list.is_some()
-                && let Some(entry) = self.next_in_list()
+                && let Some((entry, rest)) = self.list.take()?.split_first(table.syntax)
             {
+                self.list = rest;
                 return Some(entry);
             }
             let (row, text) = match self.marks.next() {
                 Some(mark) if !self.items.contains(mark.row) => continue,
-                Some(mark) => (mark.row, Some(Cow::Borrowed(&self.first_piece[mark.range()]))),
-                None => self.unmarked.and_then(|place| self.next_unmarked(place))?,
+                Some(mark) => (mark.row, Some(mark.text(self.first_piece, parsed).decode())),
+                None => {
+                    let (row, text, after) = parsed.find_item(self.items, self.unmarked?)?;
+                    self.unmarked = Some(after);
+                    (row, text)
+                }
             };
             let info = table.option(row);
             let value = match text {
-                Some(list) if info.has(Attributes::COMMAS) => {
-                    self.list = Some((info, list, 0));
+                Some(text) if info.has(Attributes::COMMAS) => {
+                    self.list = Some(List { info, text, start: 0 });
                     continue;
                 }
                 Some(text) => Some(Value::of_text(info, table.syntax, text)),
                 None => info.bare.map(|bare| Value::of_literal(&info.kind, bare)),
             };
             return Some(Entry { info, value });
+        }
+    }
+}
+
+/// A comma-separated value that is being handed out.
+#[derive(Clone)]
+struct List<'a> {
+    info: &'static OptionInfo,
+    text: Cow<'a, str>,
+    /// Where its next item starts.
+    start: usize,
+}
+
+impl<'a> List<'a> {
+    /// The next item that counts, and the list if it goes on after that.
+    fn split_first(mut self, syntax: Syntax) -> Option<(Entry<'a>, Option<Self>)> {
+        loop {
+            let rest = self.text.get(self.start..)?;
+            let length = memchr::memchr(b',', rest.as_bytes()).unwrap_or(rest.len());
+            let range = self.start..self.start + length;
+            self.start = range.end + 1;
+            let item = match &self.text {
+                Cow::Borrowed(text) => Cow::Borrowed(&text[range]),
+                Cow::Owned(text) => Cow::Owned(text[range].to_owned()),
+            };
+            if syntax.keeps_item(&item) {
+                let (info, goes_on) = (self.info, self.start <= self.text.len());
+                let value = Some(Value::of_text(info, syntax, item));
+                return Some((Entry { info, value }, goes_on.then_some(self)));
+            }
         }
     }
 }

@@ -100,14 +100,20 @@ impl Table {
     /// An exact name wins; then the longest name that takes a joined value.
     #[inline(always)]
     pub(crate) fn find_in(&self, bytes: &[u8], word: Range<usize>) -> Found {
-        match bytes[word.clone()] {
-            [b'-', letter, ..] => match self.index.letters[usize::from(letter)] {
-                Some((row, takes_all)) if takes_all || word.len() == 2 => Found::prefix(row, 2),
-                _ => self.find_name(bytes, word),
-            },
+        let written = &bytes[word.clone()];
+        self.find_letter(written).unwrap_or_else(|| match written {
+            [b'-', _, ..] => self.find_name(bytes, word),
             [b'-'] if self.syntax == Syntax::Gnu => Found::Unknown,
             _ => Found::Operand,
-        }
+        })
+    }
+
+    /// A name of one letter, if the first two bytes of `text` settle that.
+    #[inline(always)]
+    pub(crate) fn find_letter(&self, text: &[u8]) -> Option<Found> {
+        let &[b'-', letter, ref rest @ ..] = text else { return None };
+        let (row, takes_all) = self.index.letters[usize::from(letter)]?;
+        (takes_all || rest.is_empty()).then_some(Found::prefix(row, 2))
     }
 
     #[inline(always)]

@@ -168,7 +168,7 @@ impl Parsed<'_> {
     }
 
     /// The final value of a stored option.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, row: u8) -> Option<Value<'_>> {
         let info = self.table.option(row);
         let literal = match info.kind {

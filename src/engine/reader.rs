@@ -109,6 +109,12 @@ impl<'a> Reader<'a> {
         Place::new((self.start.0, self.start.1), self.options_ended)
     }
 
+    /// Where the next token is looked for.
+    #[inline(always)]
+    pub(crate) fn next_place(&self) -> Place {
+        Place::new(self.words.position(), self.options_ended)
+    }
+
     /// The span of the latest token.
     #[inline]
     pub(crate) fn span(&self) -> Span {
@@ -167,9 +173,13 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn encoded_content(&mut self) -> Content<'a> {
         self.start = (self.words.piece, self.words.at, self.words.base);
-        let (decoder, mut buffer) = (self.words.decoder(Role::Name), [0; decoder::HEAD_BYTES]);
-        let head = decoder::head(decoder.clone(), &mut buffer);
-        let found = self.look_up(head, 0..head.len());
+        let (decoder, written) = (self.words.decoder(Role::Name), self.words.text.as_bytes());
+        let letter = self.table.find_letter(&written[self.words.at..]);
+        let found = letter.filter(|_| !self.options_ended).unwrap_or_else(|| {
+            let mut buffer = [0; decoder::HEAD_BYTES];
+            let head = decoder::head(decoder.clone(), &mut buffer);
+            self.look_up(head, 0..head.len())
+        });
         let row =
             if matches!(found, Found::Operand) { self.table.index.positional } else { found.row() };
         let role = row.map_or(Role::Name, |row| Role::of(&self.table.option(row).kind));

@@ -1,5 +1,6 @@
 //! A set of table rows that never allocates.
 
+use std::num::NonZero;
 use std::ops::{BitAnd, BitOr, Sub};
 
 /// The position of an option in its table. The generator refuses a table with more rows.
@@ -45,8 +46,8 @@ impl RowSet {
     /// The rows in table order.
     #[inline]
     pub(crate) fn iter(self) -> Rows {
-        let occupied = self.0.iter().rev().fold(0, |bits, &word| bits << 1 | u8::from(word != 0));
-        Rows { words: self.0, occupied }
+        let [a, b, c, d] = self.0.map(u128::from);
+        Rows { low: a | b << 64, high: c | d << 64 }
     }
 
     #[inline]
@@ -58,9 +59,8 @@ impl RowSet {
 /// The rows of a set, from the lowest.
 #[derive(Clone)]
 pub(crate) struct Rows {
-    words: [u64; 4],
-    /// One bit for each word that is not zero.
-    occupied: u8,
+    low: u128,
+    high: u128,
 }
 
 impl Iterator for Rows {
@@ -68,12 +68,12 @@ impl Iterator for Rows {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Row> {
-        let index = self.occupied.trailing_zeros();
-        let word = self.words.get_mut(index as usize)?;
-        let bit = word.trailing_zeros();
-        *word &= *word - 1;
-        self.occupied ^= u8::from(*word == 0) << index;
-        Some((index * 64 + bit) as Row)
+        let take = |bits: &mut u128| {
+            let lowest = NonZero::new(*bits)?.trailing_zeros() as Row;
+            *bits &= *bits - 1;
+            Some(lowest)
+        };
+        take(&mut self.low).or_else(|| Some(128 + take(&mut self.high)?))
     }
 }
 

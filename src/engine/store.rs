@@ -2,6 +2,7 @@
 
 use super::grammar::{self, ValueFault};
 use super::lookup::Spelling;
+use super::marks::Mark;
 use super::messages;
 use super::parsed::{Dialect, State};
 use super::problem::Problem;
@@ -44,8 +45,8 @@ impl State {
         };
         self.given.insert(row);
         if info.has(Attributes::ACCUMULATES) {
-            self.marks
-                .push(row, value.and_then(|text| text.range_in(first_piece)), || reader.place());
+            let mark = value.and_then(|text| Mark::new(row, text, first_piece));
+            self.marks.push(mark, || reader.place());
         }
         if info.has(Attributes::STORED) {
             self.store(table, dialect, row, number.unwrap_or_else(|| reader.place().0));

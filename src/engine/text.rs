@@ -26,10 +26,12 @@ impl<'a> Text<'a> {
         self.start == self.end
     }
 
-    /// Where the text lies, if it is one plain stretch of `source`.
+    /// Where the text lies in `source` and whether it needs decoding, unless it starts inside quotes.
     #[inline(always)]
-    pub(crate) fn range_in(&self, source: &str) -> Option<Range<usize>> {
-        (self.rules.is_none() && std::ptr::eq(self.source, source)).then_some(self.start..self.end)
+    pub(crate) fn position_in(&self, source: &str) -> Option<(Range<usize>, bool)> {
+        let stands_alone = self.rules.is_none_or(|rules| rules.open_quote.is_none());
+        (stands_alone && std::ptr::eq(self.source, source))
+            .then_some((self.start..self.end, self.rules.is_some()))
     }
 
     /// The first byte as it is written, which may be a quote; that is cheaper than decoding.
@@ -45,9 +47,11 @@ impl<'a> Text<'a> {
 
     #[inline(always)]
     pub(crate) fn decode(&self) -> Cow<'a, str> {
-        self.rules.map_or(Cow::Borrowed(self.raw()), |rules| {
-            Cow::Owned(decoder::whole(self.raw(), rules))
-        })
+        let raw = self.raw();
+        match self.rules {
+            None => Cow::Borrowed(raw),
+            Some(rules) => Cow::Owned(decoder::whole(raw, rules)),
+        }
     }
 
     /// Lends the decoded text to `read`, from the stack if it fits there.

@@ -61,6 +61,12 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// The piece and offset from which [`Words::new`] would go on with the next word.
+    #[inline(always)]
+    pub(crate) fn position(&self) -> (usize, usize) {
+        if self.is_split { (self.next_piece, 0) } else { (self.piece, self.at) }
+    }
+
     pub(crate) fn layer_of(&self, piece: usize) -> usize {
         self.input.layer_of(piece)
     }
@@ -149,7 +155,7 @@ impl<'a> Words<'a> {
     /// A decoder for the [`Word::Encoded`] at the cursor.
     pub(crate) fn decoder(&self, role: Role) -> Decoder<'a> {
         let quoting = if self.is_split { &Quoting::NONE } else { self.quoting };
-        Decoder::new(self.text, self.at, Rules::new(quoting, role))
+        Decoder::new(self.text, self.at, Rules::new(quoting, role)).knowing(self.specials)
     }
 
     /// Decodes to the end of the word, and moves there.

@@ -81,10 +81,7 @@ impl Options<'_> {
         }
         note(Subject::Arguments(Bucket::Frontend), [left.others, right.others]);
         for bucket in [Bucket::Backend, Bucket::Finalizer, Bucket::Vendor] {
-            let rows = bucket.info().rows & TABLE.index.accumulating;
-            let items =
-                |side: &Options<'_>| side.parsed().forwarded_args(rows).map(String::from).collect();
-            note(Subject::Arguments(bucket), sides.map(items));
+            note(Subject::Arguments(bucket), sides.map(|side| side.passed_to(bucket).collect()));
         }
         note(Subject::Unknown, sides.map(|side| side.unknown().map(String::from).collect()));
         found

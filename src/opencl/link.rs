@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Bucket, Error, Group, OptionId, Options, Owners, Parser, Stage, TABLE};
+use crate::engine::entries::Recipient;
 use crate::engine::input::{Input, Layer};
 use crate::engine::{Escaped, Value, write};
 
@@ -89,7 +90,7 @@ impl Options<'_> {
         let mut text = String::new();
         if !self.create_library() {
             let rows = Bucket::Link.info().rows;
-            for entry in self.parsed().readable_entries(rows, rows) {
+            for entry in self.parsed().entries_for(rows, Recipient::Parser { legal: rows }) {
                 write::push_entry(&mut text, entry)
                     .map_err(|argument| self.inexpressible(&argument))?;
             }

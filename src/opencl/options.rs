@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Bucket, ClStd, OptionId, Parser, SLOTS, Stage};
+use super::{Bucket, ClStd, OptionId, Parser, SLOTS, Stage, TABLE};
+use crate::engine::entries::Recipient;
 use crate::engine::private::{Parsed, RowSet};
 use crate::engine::{Args, Span};
 use crate::portability::Runtime;
@@ -30,18 +31,25 @@ impl Options<'_> {
     }
 
     /// The arguments of one bucket: settings in table order, then items in the order written.
-    #[inline]
+    #[inline(always)]
     pub fn bucket(&self, bucket: Bucket) -> Args<'_> {
-        let (parsed, rows, legal) = (self.parsed(), bucket.info().rows, self.legal_rows());
-        match (bucket, self.stage()) {
-            (Bucket::Runtime, _) => parsed.readable_args(rows, legal),
-            (Bucket::Link, Stage::Link) => parsed.readable_args(legal, legal),
-            _ => parsed.bucket(bucket.info()),
-        }
+        let info = bucket.info();
+        let (rows, legal) = match (bucket, self.stage()) {
+            (Bucket::Runtime, _) => (info.rows, self.legal_rows()),
+            (Bucket::Link, Stage::Link) => (self.legal_rows(), self.legal_rows()),
+            _ => (info.rows, info.rows),
+        };
+        self.parsed().args(rows, Recipient::of(info, legal))
+    }
+
+    /// What a bucket gets from the options that accumulate, in the order written.
+    pub(crate) fn passed_to(&self, bucket: Bucket) -> impl Iterator<Item = String> {
+        let rows = bucket.info().rows & TABLE.index.accumulating;
+        self.parsed().args(rows, Recipient::OtherTool).map(String::from)
     }
 
     /// The rows that the same parser would take if they were written back.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn legal_rows(&self) -> RowSet {
         self.stage().rows() - self.parsed.dialect.foreign
     }

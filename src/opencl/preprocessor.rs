@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-use super::{Bucket, OptionId, Options, TABLE};
+use super::{Bucket, OptionId, Options};
 use crate::portability::Runtime;
 
 /// What the options mean to the preprocessor, including what `-Wf,` passes to it.
@@ -78,8 +78,7 @@ impl Options<'_> {
     /// The macros and directories that result.
     pub fn preprocessor(&self) -> Preprocessor {
         let (mut result, mut seen) = (Preprocessor::default(), HashSet::new());
-        let rows = Bucket::Frontend.info().rows & TABLE.index.accumulating;
-        let mut args = self.parsed().forwarded_args(rows).map(String::from);
+        let mut args = self.passed_to(Bucket::Frontend);
         let joins_lines = self.parser.runtime.is_some_and(Runtime::joins_macro_lines);
         let mut is_swallowed = false;
         while let Some(mut arg) = args.next() {

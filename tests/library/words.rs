@@ -1,7 +1,7 @@
 //! Splitting and quoting, beyond the recorded cases.
 
 use clopts::engine::{Code, MAX_INPUT_BYTES};
-use clopts::{Bucket, Parser};
+use clopts::{Bucket, Layer, Parser};
 
 use crate::{bucket, codes, frontend};
 
@@ -53,6 +53,31 @@ fn werror_with_a_name_is_a_warning_switch() {
     );
     assert_eq!(error("-Werror=1"), Code::UnexpectedValue);
     assert_eq!(error("-Wl,-rpath"), Code::InvalidValue);
+}
+
+/// A result marks its first items and reads the rest again, so the count must not matter.
+#[test]
+fn every_item_comes_back_from_a_string_from_words_and_from_layers() {
+    let spellings = [
+        (r#"-DA="b c""#, "-DA=b c"),
+        ("-I plain", "-Iplain"),
+        (r#"-D S=\"t\""#, r#"-DS="t""#),
+        ("-I 'a b'/c", "-Ia b/c"),
+        (r#""-DE=f "g"#, "-DE=f g"),
+    ];
+    for (kinds, count) in [4, 5].into_iter().flat_map(|kinds| (0..70).map(move |n| (kinds, n))) {
+        let (written, meant): (Vec<_>, Vec<_>) =
+            spellings[..kinds].iter().copied().cycle().take(count).unzip();
+        let layers = [Layer { name: "site".into(), text: written.join(" -srt=1 ") }];
+        let text = &layers[0].text;
+        assert_eq!(frontend(text), meant);
+        for twice in [
+            Parser::new().parse_layers(text, &layers),
+            Parser::new().parse_words_and_layers(&meant, &layers),
+        ] {
+            assert_eq!(bucket(&twice.unwrap(), Bucket::Frontend), meant.repeat(2));
+        }
+    }
 }
 
 #[test]
