@@ -51,11 +51,13 @@ impl Parsed<'_> {
         }
     }
 
-    /// The implications that took effect, in order, each with the row that caused it.
-    pub(crate) fn implications(&self) -> impl Iterator<Item = (Row, &'static Effect)> {
+    /// The implications that took effect on `target`, in order, each with the row that caused it.
+    pub(crate) fn implications(&self, target: Row) -> impl Iterator<Item = (Row, &'static Effect)> {
         let effects = |&row: &Row| self.table.option(row).effects.iter().map(move |e| (row, e));
-        let all = self.table.index.implying.iter().flat_map(effects);
-        all.filter(|&(row, effect)| self.state.fires(self.table, row, effect))
+        let causes = self.table.index.implying.iter().filter(|&&row| self.state.is_set(row));
+        causes.flat_map(effects).filter(move |&(row, effect)| {
+            effect.target == target && self.state.fires(self.table, row, effect)
+        })
     }
 
     #[inline]

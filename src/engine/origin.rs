@@ -75,8 +75,7 @@ impl Parsed<'_> {
     }
 
     pub(crate) fn implier(&self, row: Row) -> Option<Row> {
-        let last = self.implications().filter(|(_, effect)| effect.target == row).last();
-        last.map(|(cause, _)| cause)
+        self.implications(row).last().map(|(cause, _)| cause)
     }
 
     /// Every stored option, in table order.

@@ -206,7 +206,7 @@ impl Parsed<'_> {
                 Err(_) => {}
             }
         }
-        for (_, effect) in self.implications().filter(|(_, effect)| effect.target == row) {
+        for (_, effect) in self.implications(row) {
             if let Action::Enable(position) = effect.action {
                 on.insert(position);
             }

@@ -128,8 +128,8 @@ fn missing_space(table: &Table, word: &str) -> Option<String> {
     })
 }
 
-/// The candidate that is `word` with a prefix, or that is the fewest edits from `word`, or else the shortest that continues it.
-/// Letter case and leading dashes do not count.
+/// The candidate that is `word` with a prefix, or that is the fewest edits from `word`, or else
+/// the shortest that continues it. Letter case and leading dashes do not count.
 pub(crate) fn nearest<'c>(
     word: &str,
     candidates: impl Iterator<Item = &'c str> + Clone,

@@ -26,7 +26,7 @@ impl<'a> Text<'a> {
         self.start == self.end
     }
 
-    /// Where the text lies in `source` and whether it needs decoding, unless it starts inside quotes.
+    /// Where it lies in `source` and whether it needs decoding, unless it starts inside quotes.
     #[inline(always)]
     pub(crate) fn position_in(&self, source: &str) -> Option<(Range<usize>, bool)> {
         let stands_alone = self.rules.is_none_or(|rules| rules.open_quote.is_none());

@@ -28,14 +28,18 @@ impl<'a> Compiler<'a> {
                 "the device takes no SPIR-V: its file lists no version in CL_DEVICE_IL_VERSION",
             )?),
             Mode::Binary if device.name.starts_with("gfx") => {
-                Product::CodeObject(device.name.parse().context("cannot use CL_DEVICE_NAME")?, common::force_denormals()?)
+                let target = device.name.parse().context("cannot use CL_DEVICE_NAME")?;
+                Product::CodeObject(target, common::force_denormals()?)
             }
-            Mode::Binary => device.binary_product(common::force_denormals()?).with_context(|| {
-                format!(
-                    "no binary can be made for `{}`: its name is no AMD GPU's, and it lacks cl_khr_spir; try --mode spir-v",
-                    device.name
-                )
-            })?,
+            Mode::Binary => {
+                device.binary_product(common::force_denormals()?).with_context(|| {
+                    format!(
+                        "no binary can be made for `{}`: its name is no AMD GPU's, \
+                     and it lacks cl_khr_spir; try --mode spir-v",
+                        device.name
+                    )
+                })?
+            }
         };
         if matches!(product, Product::CodeObject(..)) && device.address_bits != 64 {
             bail!("a code object needs CL_DEVICE_ADDRESS_BITS=64");

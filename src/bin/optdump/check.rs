@@ -91,7 +91,8 @@ impl Findings {
             let row = match verdict {
                 Verdict::Accepted => json!({"verdict": "accepted"}),
                 Verdict::Misread(found) => {
-                    json!({"verdict": "misread", "differences": json::differences(found, ["meant", "read"])})
+                    let differences = json::differences(found, ["meant", "read"]);
+                    json!({"verdict": "misread", "differences": differences})
                 }
                 Verdict::Refused(error) => json!({
                     "verdict": "refused",

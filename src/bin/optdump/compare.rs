@@ -29,7 +29,8 @@ pub fn diff(args: &Diff, out: &mut Output) -> Result<bool> {
         if args.ignore_preprocessor { Compare::WithoutPreprocessor } else { Compare::All },
     );
     if args.json {
-        out.json(&json!({"same": differences.is_empty(), "differences": json::differences(&differences, ["a", "b"])}))?;
+        let list = json::differences(&differences, ["a", "b"]);
+        out.json(&json!({"same": differences.is_empty(), "differences": list}))?;
     } else {
         differences
             .iter()
@@ -65,8 +66,12 @@ pub fn link(args: &Link, out: &mut Output) -> Result<bool> {
     let linked = link.link(&modules)?;
     let merged = linked.modules.iter().map(Options::canonical).collect::<Result<Vec<_>, _>>()?;
     if args.json {
-        let conflict = |Conflict { option, values }: &Conflict| json!({"option": option.name(), "values": values.iter().cloned().map(json::value).collect::<Json>()});
-        out.json(&json!({"modules": merged, "conflicts": linked.conflicts.iter().map(conflict).collect::<Json>()}))?;
+        let conflict = |Conflict { option, values }: &Conflict| {
+            let values: Json = values.iter().cloned().map(json::value).collect();
+            json!({"option": option.name(), "values": values})
+        };
+        let conflicts: Json = linked.conflicts.iter().map(conflict).collect();
+        out.json(&json!({"modules": merged, "conflicts": conflicts}))?;
     } else {
         for (number, text) in (1..).zip(&merged) {
             out.field(&format!("module {number}"), Escaped(text))?;

@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::Result;
 use clopts::engine::{Diagnostics, Escaped};
 use clopts::{Error, Layer, Options, Parser};
-use serde_json::Value as Json;
 
 use crate::args::Dump;
 use crate::common::terminal::{self, shell_word};
@@ -55,7 +54,7 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
     let words = input::borrow(&words);
     let result = context.read(words.as_deref().map_err(Clone::clone));
     if args.json {
-        out.json(&report(&result))?;
+        report(&result, None, out)?;
         return Ok(result.is_ok());
     }
     let error = match result {
@@ -76,9 +75,7 @@ fn run_lines(context: &Context, path: &Path, as_json: bool, out: &mut Output) ->
         let result = context.read(words.as_ref().map(|line| &line[..]).map_err(Clone::clone));
         summary.add(number, result.as_ref().map(|accepted| &accepted.options));
         if as_json {
-            let mut report = report(&result);
-            report["line"] = number.into();
-            out.json(&report)?;
+            report(&result, Some(number), out)?;
         }
         Ok(())
     })?;
@@ -88,12 +85,17 @@ fn run_lines(context: &Context, path: &Path, as_json: bool, out: &mut Output) ->
     Ok(summary.is_clean())
 }
 
-fn report(result: &Result<Accepted<'_>, Error>) -> Json {
-    result.as_ref().map_or_else(json::refusal, |Accepted { options, plan }| {
-        let mut report = json::acceptance(options);
-        plan.add_to(&mut report);
-        report
-    })
+fn report(
+    result: &Result<Accepted<'_>, Error>,
+    line: Option<u64>,
+    out: &mut Output,
+) -> io::Result<()> {
+    let mut rest = result.as_ref().map_or_else(json::refusal, |accepted| accepted.plan.to_json());
+    if let Some(line) = line {
+        rest["line"] = line.into();
+    }
+    let first = result.as_ref().ok().map(|accepted| json::Acceptance::new(&accepted.options));
+    out.json(&json::Joined { first, second: rest })
 }
 
 /// Prints what the flags ask for. The inner error is that no canonical form exists.

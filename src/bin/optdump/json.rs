@@ -2,7 +2,8 @@
 
 use clopts::engine::{Diagnostics, Origin, Setting, Span};
 use clopts::{Bucket, Difference, Error, Macro, Options, Preprocessor, Subject, Value};
-use serde_json::{Map, Value as Json, json};
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
 
 pub fn value(value: Option<Value<'_>>) -> Json {
     match value {
@@ -30,59 +31,102 @@ pub fn diagnostics(diagnostics: &Diagnostics) -> Json {
 }
 
 pub fn refusal(error: &Error) -> Json {
-    json!({"ok": false, "cl_error": error.cl_error(), "diagnostics": diagnostics(error.diagnostics())})
+    let list = diagnostics(error.diagnostics());
+    json!({"ok": false, "cl_error": error.cl_error(), "diagnostics": list})
+}
+
+/// An object that is written from a list, since building a map costs more than all the rest.
+struct Object<K, V>(Vec<(K, V)>);
+
+impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// A report, and then the keys of another.
+#[derive(Serialize)]
+pub struct Joined<A, B> {
+    #[serde(flatten)]
+    pub first: A,
+    #[serde(flatten)]
+    pub second: B,
 }
 
 /// The start of every accepted report: each value, and the origins of those that were set.
-pub fn settings<'a>(
-    settings: impl Iterator<Item = Setting<'a>>,
-    layer_name: impl Fn(Span) -> Option<&'a str>,
-) -> Json {
-    let (mut values, mut origins) = (Map::with_capacity(160), Map::new());
-    for Setting { option, value: final_value, origin, .. } in settings {
-        values.insert(option.name.into(), value(final_value));
-        let origin = match origin {
-            Origin::Default => continue,
-            Origin::Given(span) => {
-                json!({"start": span.start, "end": span.end, "layer": layer_name(span)})
-            }
-            Origin::Implied(cause) => json!({"implied_by": cause.name}),
-        };
-        origins.insert(option.name.into(), origin);
+#[derive(Serialize)]
+pub struct Settings {
+    ok: bool,
+    values: Object<&'static str, Json>,
+    origins: Object<&'static str, Json>,
+}
+
+impl Settings {
+    pub fn new<'a>(
+        settings: impl Iterator<Item = Setting<'a>>,
+        layer_name: impl Fn(Span) -> Option<&'a str>,
+    ) -> Self {
+        let (mut values, mut origins) = (Vec::with_capacity(160), Vec::new());
+        for Setting { option, value: final_value, origin, .. } in settings {
+            values.push((option.name, value(final_value)));
+            let origin = match origin {
+                Origin::Default => continue,
+                Origin::Given(span) => {
+                    json!({"start": span.start, "end": span.end, "layer": layer_name(span)})
+                }
+                Origin::Implied(cause) => json!({"implied_by": cause.name}),
+            };
+            origins.push((option.name, origin));
+        }
+        Self { ok: true, values: Object(values), origins: Object(origins) }
     }
-    // `json!` would copy what it is given.
-    Json::from_iter([
-        ("ok", true.into()),
-        ("values", Json::from(values)),
-        ("origins", origins.into()),
-    ])
 }
 
-pub fn acceptance(options: &Options<'_>) -> Json {
-    let bucket = |&bucket: &Bucket| {
-        (bucket.name(), options.bucket(bucket).map(String::from).collect::<Json>())
-    };
-    let mut report = settings(options.settings(), |span| options.layer_name(span));
-    report["buckets"] = Bucket::ALL.iter().map(bucket).collect();
-    report["language"] = options.language().name().into();
-    report["preprocessor"] = preprocessor(options.preprocessor());
-    report["canonical"] = options.canonical().ok().into();
-    report["key"] = options.key().ok().map(|key| key.to_string()).into();
-    report["help"] = options.help().map(|help| help.to_string()).into();
-    report["diagnostics"] = diagnostics(&options.warnings());
-    report
+#[derive(Serialize)]
+pub struct Acceptance {
+    #[serde(flatten)]
+    settings: Settings,
+    buckets: Object<&'static str, Vec<String>>,
+    language: &'static str,
+    preprocessor: Definitions,
+    canonical: Option<String>,
+    key: Option<String>,
+    help: Option<String>,
+    diagnostics: Json,
 }
 
-/// A function-like macro is listed with its parameters, and an undefined one as null.
-fn preprocessor(Preprocessor { macros, directories, .. }: Preprocessor) -> Json {
-    let entry = |(name, definition): (String, Option<Macro>)| match definition {
-        Some(Macro { parameters, body }) => (name + &parameters, body.into()),
-        None => (name, Json::Null),
-    };
-    Json::from_iter([
-        ("macros", macros.into_iter().map(entry).collect::<Json>()),
-        ("directories", directories.into()),
-    ])
+impl Acceptance {
+    pub fn new(options: &Options<'_>) -> Self {
+        let bucket =
+            |&bucket: &Bucket| (bucket.name(), options.bucket(bucket).map(String::from).collect());
+        Self {
+            settings: Settings::new(options.settings(), |span| options.layer_name(span)),
+            buckets: Object(Bucket::ALL.iter().map(bucket).collect()),
+            language: options.language().name(),
+            preprocessor: Definitions::new(options.preprocessor()),
+            canonical: options.canonical().ok(),
+            key: options.key().ok().map(|key| key.to_string()),
+            help: options.help().map(|help| help.to_string()),
+            diagnostics: diagnostics(&options.warnings()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Definitions {
+    macros: Object<String, Option<String>>,
+    directories: Vec<String>,
+}
+
+impl Definitions {
+    /// A function-like macro is listed with its parameters, and an undefined one as null.
+    fn new(Preprocessor { macros, directories, .. }: Preprocessor) -> Self {
+        let entry = |(name, definition): (String, Option<Macro>)| match definition {
+            Some(Macro { parameters, body }) => (name + &parameters, Some(body)),
+            None => (name, None),
+        };
+        Self { macros: Object(macros.into_iter().map(entry).collect()), directories }
+    }
 }
 
 pub fn differences(differences: &[Difference], [left, right]: [&str; 2]) -> Json {

@@ -46,7 +46,7 @@ impl Output {
         items.into_iter().try_for_each(|item| self.field(headings.next().unwrap_or_default(), item))
     }
 
-    pub fn json(&mut self, value: &serde_json::Value) -> io::Result<()> {
+    pub fn json(&mut self, value: &impl serde::Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.writer, value)?;
         writeln!(self.writer)
     }

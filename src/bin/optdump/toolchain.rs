@@ -88,9 +88,13 @@ fn programs(commands: &Commands) -> impl Iterator<Item = (&'static str, Vec<Stri
 }
 
 impl Plan<'_> {
-    pub fn add_to(&self, report: &mut Json) {
+    pub fn to_json(&self) -> Json {
+        let mut report = json!({});
         if let Some(limits) = self.spirv {
-            report["spirv"] = json!({"max_version": limits.max_version.to_string(), "extensions": extension_names(limits)});
+            report["spirv"] = json!({
+                "max_version": limits.max_version.to_string(),
+                "extensions": extension_names(limits),
+            });
         }
         if let Some((target, keeps)) = self.target {
             report["target"] = json!({
@@ -105,6 +109,7 @@ impl Plan<'_> {
             report["commands"] = programs(commands).collect();
             report["notes"] = json!(commands.notes);
         }
+        report
     }
 
     pub fn show(&self, out: &mut Output) -> io::Result<()> {

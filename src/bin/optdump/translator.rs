@@ -34,28 +34,38 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
         words => spirv::parse_words(words),
     });
     match &result {
-        _ if args.json => out.json(&report(&result))?,
+        _ if args.json => report(&result, out)?,
         Ok(options) => show(options, out)?,
         Err(errors) => terminal::report(&format!("{errors:#}")),
     }
     Ok(result.is_ok())
 }
 
-fn report(result: &Result<Options<'_>, Diagnostics>) -> Json {
+fn report(result: &Result<Options<'_>, Diagnostics>, out: &mut Output) -> io::Result<()> {
     let options = match result {
         Ok(options) => options,
-        Err(errors) => return json!({"ok": false, "diagnostics": json::diagnostics(errors)}),
+        Err(errors) => {
+            return out.json(&json!({"ok": false, "diagnostics": json::diagnostics(errors)}));
+        }
     };
-    let constant = |constant: spirv::SpecConstant| json!({"id": constant.id, "size": constant.value.size(), "bits": constant.value.bits(), "entry": constant.to_string()});
-    let mut report = json::settings(options.settings(), |_| None);
-    report["mode"] = options.mode().to_string().into();
-    report["output"] = options.output_name().into();
-    report["extensions"] = options.extension().map(Extension::name).collect();
-    report["spec_constants"] = options.spec_constants().into_iter().map(constant).collect();
-    report["args"] = options.to_args().into();
-    report["help"] = options.help().map(|help| help.to_string()).into();
-    report["diagnostics"] = json::diagnostics(&options.warnings());
-    report
+    let constant = |constant: spirv::SpecConstant| {
+        json!({
+            "id": constant.id,
+            "size": constant.value.size(),
+            "bits": constant.value.bits(),
+            "entry": constant.to_string(),
+        })
+    };
+    let second = json!({
+        "mode": options.mode().to_string(),
+        "output": options.output_name(),
+        "extensions": options.extension().map(Extension::name).collect::<Json>(),
+        "spec_constants": options.spec_constants().into_iter().map(constant).collect::<Json>(),
+        "args": options.to_args(),
+        "help": options.help().map(|help| help.to_string()),
+        "diagnostics": json::diagnostics(&options.warnings()),
+    });
+    out.json(&json::Joined { first: json::Settings::new(options.settings(), |_| None), second })
 }
 
 fn show(options: &Options<'_>, out: &mut Output) -> io::Result<()> {
