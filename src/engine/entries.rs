@@ -7,7 +7,7 @@ use std::slice;
 use super::lookup::Spelling;
 use super::marks::Mark;
 use super::parsed::Parsed;
-use super::reader::{Place, TokenKind};
+use super::reader::{Place, Reader, TokenKind};
 use super::row_set::{Row, RowSet, Rows};
 use super::table::{Action, Attributes, BucketInfo, Kind, OptionInfo, Syntax};
 use super::value::Value;
@@ -35,7 +35,6 @@ impl Recipient {
     }
 }
 
-/// No part of it is lent to a function that is not inlined, so it can live in registers.
 #[derive(Clone)]
 pub(crate) struct Entries<'a> {
     parsed: &'a Parsed<'a>,
@@ -43,8 +42,10 @@ pub(crate) struct Entries<'a> {
     items: RowSet,
     first_piece: &'a str,
     marks: slice::Iter<'a, Mark>,
-    /// Where the items that have no mark go on.
+    /// Where the items that have no mark start.
     unmarked: Option<Place>,
+    /// Made only when the marks have run out.
+    reader: Option<Reader<'a>>,
     list: Option<List<'a>>,
 }
 
@@ -59,7 +60,16 @@ impl Parsed<'_> {
             (self.input.piece(0).unwrap_or_default(), marks.as_slice().iter(), marks.unmarked)
         };
         let settings = settings.iter();
-        Entries { parsed: self, settings, items, first_piece, marks, unmarked, list: None }
+        Entries {
+            parsed: self,
+            settings,
+            items,
+            first_piece,
+            marks,
+            unmarked,
+            reader: None,
+            list: None,
+        }
     }
 
     /// What `recipient` must be told of the options among `rows`.
@@ -121,16 +131,18 @@ impl Parsed<'_> {
         };
         Entry { info, value: source.and_then(|row| self.value(row)) }
     }
+}
 
-    /// The first occurrence of one of `items` from `place`, and the place after it.
+impl<'a> Entries<'a> {
+    /// The next wanted item that has no mark: its row and its text.
     #[inline(never)]
-    fn find_item(&self, items: RowSet, place: Place) -> Option<(Row, Option<Cow<'_, str>>, Place)> {
-        let mut tokens = self.tokens_from(place);
+    fn next_unmarked(&mut self, place: Place) -> Option<(Row, Option<Cow<'a, str>>)> {
+        let tokens = self.reader.get_or_insert_with(|| self.parsed.tokens_from(place));
         loop {
             if let (TokenKind::Option(Spelling { row, .. }), text) = tokens.next_content()?
-                && items.contains(row)
+                && self.items.contains(row)
             {
-                return Some((row, text.map(|text| text.decode()), tokens.next_place()));
+                return Some((row, text.map(|text| text.decode())));
             }
         }
     }
@@ -147,20 +159,16 @@ impl<'a> Iterator for Entries<'a> {
         }
         let table = parsed.table;
         loop {
-            if self.list.is_some()
-                && let Some((entry, rest)) = self.list.take()?.split_first(table.syntax)
-            {
-                self.list = rest;
-                return Some(entry);
+            if let Some(list) = &mut self.list {
+                match list.next(table.syntax) {
+                    None => self.list = None,
+                    entry => return entry,
+                }
             }
             let (row, text) = match self.marks.next() {
                 Some(mark) if !self.items.contains(mark.row) => continue,
                 Some(mark) => (mark.row, Some(mark.text(self.first_piece, parsed).decode())),
-                None => {
-                    let (row, text, after) = parsed.find_item(self.items, self.unmarked?)?;
-                    self.unmarked = Some(after);
-                    (row, text)
-                }
+                None => self.next_unmarked(self.unmarked?)?,
             };
             let info = table.option(row);
             let value = match text {
@@ -186,8 +194,7 @@ struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    /// The next item that counts, and the list if it goes on after that.
-    fn split_first(mut self, syntax: Syntax) -> Option<(Entry<'a>, Option<Self>)> {
+    fn next(&mut self, syntax: Syntax) -> Option<Entry<'a>> {
         loop {
             let rest = self.text.get(self.start..)?;
             let length = memchr::memchr(b',', rest.as_bytes()).unwrap_or(rest.len());
@@ -198,9 +205,8 @@ impl<'a> List<'a> {
                 Cow::Owned(text) => Cow::Owned(text[range].to_owned()),
             };
             if syntax.keeps_item(&item) {
-                let (info, goes_on) = (self.info, self.start <= self.text.len());
-                let value = Some(Value::of_text(info, syntax, item));
-                return Some((Entry { info, value }, goes_on.then_some(self)));
+                let value = Some(Value::of_text(self.info, syntax, item));
+                return Some(Entry { info: self.info, value });
             }
         }
     }

@@ -109,12 +109,6 @@ impl<'a> Reader<'a> {
         Place::new((self.start.0, self.start.1), self.options_ended)
     }
 
-    /// Where the next token is looked for.
-    #[inline(always)]
-    pub(crate) fn next_place(&self) -> Place {
-        Place::new(self.words.position(), self.options_ended)
-    }
-
     /// The span of the latest token.
     #[inline]
     pub(crate) fn span(&self) -> Span {

@@ -61,12 +61,6 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// The piece and offset from which [`Words::new`] would go on with the next word.
-    #[inline(always)]
-    pub(crate) fn position(&self) -> (usize, usize) {
-        if self.is_split { (self.next_piece, 0) } else { (self.piece, self.at) }
-    }
-
     pub(crate) fn layer_of(&self, piece: usize) -> usize {
         self.input.layer_of(piece)
     }
