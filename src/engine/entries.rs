@@ -103,6 +103,7 @@ impl Parsed<'_> {
             let effects = self.table.option(alias).effects.iter();
             let targets = effects.map(|effect| effect.target).filter(|&row| self.is_given(row));
             if targets.clone().any(|row| !legal.contains(row) || self.lacks_spelling(row)) {
+                // Not `insert`, whose indexed store makes every bucket slower.
                 settings = (settings - targets.collect()) | RowSet::from_iter([alias]);
             }
         }

@@ -65,6 +65,7 @@ fn every_item_comes_back_from_a_string_from_words_and_from_layers() {
         ("-I 'a b'/c", "-Ia b/c"),
         (r#""-DE=f "g"#, "-DE=f g"),
     ];
+    // The last spelling gets no mark, so only without it do the marks fill up.
     for (kinds, count) in [4, 5].into_iter().flat_map(|kinds| (0..70).map(move |n| (kinds, n))) {
         let (written, meant): (Vec<_>, Vec<_>) =
             spellings[..kinds].iter().copied().cycle().take(count).unzip();

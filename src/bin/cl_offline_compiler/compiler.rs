@@ -35,7 +35,7 @@ impl<'a> Compiler<'a> {
                 device.binary_product(common::force_denormals()?).with_context(|| {
                     format!(
                         "no binary can be made for `{}`: its name is no AMD GPU's, \
-                     and it lacks cl_khr_spir; try --mode spir-v",
+                         and it lacks cl_khr_spir; try --mode spir-v",
                         device.name
                     )
                 })?

@@ -90,12 +90,14 @@ fn report(
     line: Option<u64>,
     out: &mut Output,
 ) -> io::Result<()> {
-    let mut rest = result.as_ref().map_or_else(json::refusal, |accepted| accepted.plan.to_json());
+    let (first, mut second) = match result {
+        Ok(Accepted { options, plan }) => (Some(json::Acceptance::new(options)), plan.to_json()),
+        Err(error) => (None, json::refusal(error)),
+    };
     if let Some(line) = line {
-        rest["line"] = line.into();
+        second["line"] = line.into();
     }
-    let first = result.as_ref().ok().map(|accepted| json::Acceptance::new(&accepted.options));
-    out.json(&json::Joined { first, second: rest })
+    out.json(&json::Joined { first, second })
 }
 
 /// Prints what the flags ask for. The inner error is that no canonical form exists.

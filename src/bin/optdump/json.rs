@@ -35,7 +35,7 @@ pub fn refusal(error: &Error) -> Json {
     json!({"ok": false, "cl_error": error.cl_error(), "diagnostics": list})
 }
 
-/// An object that is written from a list, since building a map costs more than all the rest.
+/// An object that is written from a list, which saves copying and hashing its keys.
 struct Object<K, V>(Vec<(K, V)>);
 
 impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
@@ -88,7 +88,7 @@ pub struct Acceptance {
     settings: Settings,
     buckets: Object<&'static str, Vec<String>>,
     language: &'static str,
-    preprocessor: Definitions,
+    preprocessor: MacrosAndDirectories,
     canonical: Option<String>,
     key: Option<String>,
     help: Option<String>,
@@ -103,7 +103,7 @@ impl Acceptance {
             settings: Settings::new(options.settings(), |span| options.layer_name(span)),
             buckets: Object(Bucket::ALL.iter().map(bucket).collect()),
             language: options.language().name(),
-            preprocessor: Definitions::new(options.preprocessor()),
+            preprocessor: MacrosAndDirectories::new(options.preprocessor()),
             canonical: options.canonical().ok(),
             key: options.key().ok().map(|key| key.to_string()),
             help: options.help().map(|help| help.to_string()),
@@ -113,12 +113,12 @@ impl Acceptance {
 }
 
 #[derive(Serialize)]
-struct Definitions {
+struct MacrosAndDirectories {
     macros: Object<String, Option<String>>,
     directories: Vec<String>,
 }
 
-impl Definitions {
+impl MacrosAndDirectories {
     /// A function-like macro is listed with its parameters, and an undefined one as null.
     fn new(Preprocessor { macros, directories, .. }: Preprocessor) -> Self {
         let entry = |(name, definition): (String, Option<Macro>)| match definition {
