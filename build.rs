@@ -9,6 +9,10 @@ mod engine {
     pub mod fingerprint;
 }
 
+#[cfg(feature = "cli")]
+#[path = "layer/build.rs"]
+mod layer;
+
 use codegen::Generator;
 
 fn main() {
@@ -19,6 +23,8 @@ fn main() {
     if cfg!(feature = "spirv") {
         Generator::new("tables/llvm-spirv.ron").embedded().run();
     }
+    #[cfg(feature = "cli")]
+    layer::build();
     // Tests have no build script of their own, and they need this feature anyway.
     if cfg!(feature = "cli") {
         Generator::new("tests/data/toy.ron").run();

@@ -46,12 +46,20 @@ pub mod codegen;
 #[cfg(feature = "device")]
 pub mod device;
 pub mod engine;
+#[cfg(feature = "live")]
+#[doc(hidden)]
+pub mod live;
 #[cfg(feature = "opencl")]
 mod opencl;
 #[cfg(feature = "opencl")]
 pub mod portability;
 #[cfg(feature = "spirv")]
 pub mod spirv;
+#[cfg(feature = "device")]
+pub mod toolchain;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod watch;
 
 #[cfg(feature = "opencl")]
 pub use engine::{Origin, Value, input::Layer, parsed::Unknown};

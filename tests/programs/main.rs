@@ -1,10 +1,14 @@
 //! Tests of the two programs, run as a user runs them.
 
 mod docs;
+mod live;
 #[cfg(unix)]
 mod offline;
 mod optdump;
 mod real_tools;
+#[cfg(unix)]
+mod run;
+mod translate;
 
 use std::fs;
 use std::path::Path;

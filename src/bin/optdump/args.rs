@@ -10,6 +10,10 @@ use clopts::engine::Table;
 use clopts::portability::Runtime;
 use clopts::{Bucket, Stage};
 
+use crate::check::Check;
+use crate::explain::Explain;
+use crate::{live, watch};
+
 /// Show what an OpenCL option string does, and where it will fail
 #[derive(Parser)]
 #[command(name = "optdump", version, max_term_width = 100, arg_required_else_help = true)]
@@ -33,6 +37,17 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Text(TextCommand),
+    #[command(flatten)]
+    Live(live::Command),
+    #[command(flatten)]
+    Watch(watch::Command),
+}
+
+/// The commands that only read text.
+#[derive(Subcommand)]
+pub enum TextCommand {
     /// Describe an option: its meaning, values, default, stages and effects
     Explain(Explain),
     /// Predict what each runtime does with a string, and offer a portable rewrite
@@ -132,39 +147,6 @@ pub struct Dump {
 }
 
 #[derive(Args)]
-pub struct Explain {
-    /// The option, in any spelling
-    #[arg(required = true, value_name = "OPTION")]
-    pub options: Vec<String>,
-    /// Whose option it is
-    #[arg(long, value_enum, default_value_t)]
-    pub table: TableName,
-}
-
-#[derive(Args)]
-#[command(arg_required_else_help = true)]
-pub struct Check {
-    /// The string, as the application passes it
-    #[arg(value_name = "STRING", required_unless_present_any = ["file", "lines"], conflicts_with_all = ["file", "lines"])]
-    pub string: Option<OsString>,
-    /// Read one string from a file, or from standard input for -
-    #[arg(long, value_name = "PATH", conflicts_with = "lines")]
-    pub file: Option<PathBuf>,
-    /// Check each line of a file, or of standard input for -
-    #[arg(long, value_name = "PATH")]
-    pub lines: Option<PathBuf>,
-    /// The OpenCL call that gets the string
-    #[arg(long, default_value_t, value_parser = one_of(Stage::ALL))]
-    pub stage: Stage,
-    /// The runtimes to check; khronos:VERSION picks a version of the specification
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_values_t = Runtime::ALL)]
-    pub runtime: Vec<Runtime>,
-    /// Print JSON; with --lines, one object for each line
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
 pub struct Diff {
     /// The first string
     pub a: String,
@@ -234,7 +216,7 @@ pub enum Page {
 }
 
 /// Lets clap list and complete the values of one of the library's enums.
-fn one_of<T>(all: &'static [T]) -> impl TypedValueParser<Value = T>
+pub fn one_of<T>(all: &'static [T]) -> impl TypedValueParser<Value = T>
 where
     T: Copy + Into<&'static str> + std::str::FromStr<Err = strum::ParseError> + Send + Sync,
 {

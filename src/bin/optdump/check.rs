@@ -1,6 +1,8 @@
 //! `optdump check`: what each runtime does with a string.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 use anyhow::Result;
@@ -9,7 +11,7 @@ use clopts::portability::{self, Report, Runtime, Verdict};
 use clopts::{ClStd, OptionId, Parser, Stage};
 use serde_json::{Value as Json, json};
 
-use crate::args::Check;
+use crate::args::one_of;
 use crate::common::terminal::{self, BOLD, RED};
 use crate::compare::describe;
 use crate::output::Output;
@@ -17,6 +19,29 @@ use crate::{input, json, lines};
 
 /// The most differences that one runtime's row lists.
 const SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+#[command(arg_required_else_help = true)]
+pub struct Check {
+    /// The string, as the application passes it
+    #[arg(value_name = "STRING", required_unless_present_any = ["file", "lines"], conflicts_with_all = ["file", "lines"])]
+    pub string: Option<OsString>,
+    /// Read one string from a file, or from standard input for -
+    #[arg(long, value_name = "PATH", conflicts_with = "lines")]
+    pub file: Option<PathBuf>,
+    /// Check each line of a file, or of standard input for -
+    #[arg(long, value_name = "PATH")]
+    pub lines: Option<PathBuf>,
+    /// The OpenCL call that gets the string
+    #[arg(long, default_value_t, value_parser = one_of(Stage::ALL))]
+    pub stage: Stage,
+    /// The runtimes to check; khronos:VERSION picks a version of the specification
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_values_t = Runtime::ALL)]
+    pub runtime: Vec<Runtime>,
+    /// Print JSON; with --lines, one object for each line
+    #[arg(long)]
+    pub json: bool,
+}
 
 pub fn run(args: &Check, out: &mut Output) -> Result<bool> {
     let Some(path) = &args.lines else {

@@ -7,9 +7,19 @@ use clopts::engine::{Attributes, Choice, Escaped, Kind, OptionInfo, Table, Visib
 use clopts::portability::{Runtime, Support};
 use clopts::{OptionId, Stage};
 
-use crate::args::{Explain, TableName};
+use crate::args::TableName;
 use crate::common::terminal::{self, BOLD, RED};
 use crate::output::{Output, columns};
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// The option, in any spelling
+    #[arg(required = true, value_name = "OPTION")]
+    pub options: Vec<String>,
+    /// Whose option it is
+    #[arg(long, value_enum, default_value_t)]
+    pub table: TableName,
+}
 
 pub fn run(args: &Explain, out: &mut Output) -> Result<bool> {
     let table = args.table.table();

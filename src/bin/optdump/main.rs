@@ -11,6 +11,7 @@ mod explain;
 mod input;
 mod json;
 mod lines;
+mod live;
 mod manual;
 mod output;
 mod split_args;
@@ -18,11 +19,12 @@ mod summary;
 mod toolchain;
 mod translator;
 mod view;
+mod watch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use args::{Cli, Command, TableName};
+use args::{Cli, Command, TableName, TextCommand};
 use output::Output;
 
 /// The exit status for wrong usage and for I/O errors.
@@ -34,16 +36,23 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
+    // These run other programs and threads, so they must not hold the lock on standard output.
+    let command = match cli.command {
+        Some(Command::Live(command)) => return live::run(command),
+        Some(Command::Watch(command)) => return watch::run(command),
+        Some(Command::Text(command)) => Some(command),
+        None => None,
+    };
     let mut out = Output::new();
-    let is_good = match cli.command {
+    let is_good = match command {
         None if cli.dump.table == TableName::LlvmSpirv => translator::run(&cli.dump, &mut out),
         None => dump::run(&cli.dump, &mut out),
-        Some(Command::Explain(args)) => explain::run(&args, &mut out),
-        Some(Command::Check(args)) => check::run(&args, &mut out),
-        Some(Command::Diff(args)) => compare::diff(&args, &mut out),
-        Some(Command::Link(args)) => compare::link(&args, &mut out),
-        Some(Command::Completions { shell }) => completions::run(shell, &mut out),
-        Some(Command::Manual { page }) => manual::run(page, &mut out),
+        Some(TextCommand::Explain(args)) => explain::run(&args, &mut out),
+        Some(TextCommand::Check(args)) => check::run(&args, &mut out),
+        Some(TextCommand::Diff(args)) => compare::diff(&args, &mut out),
+        Some(TextCommand::Link(args)) => compare::link(&args, &mut out),
+        Some(TextCommand::Completions { shell }) => completions::run(shell, &mut out),
+        Some(TextCommand::Manual { page }) => manual::run(page, &mut out),
     }?;
     out.finish()?;
     Ok(if is_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -1,0 +1,3 @@
+//! What `optdump run` costs a program.
+
+fn main() {}

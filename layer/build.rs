@@ -1,0 +1,3 @@
+//! Builds the loader layer that `optdump` carries.
+
+pub fn build() {}

@@ -1,0 +1,1 @@
+//! Asks the OpenCL runtimes that are installed.

@@ -1,0 +1,1 @@
+//! What `optdump run` reads: the messages of its layer, and records.

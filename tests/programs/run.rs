@@ -1,0 +1,1 @@
+//! `optdump run`.
