@@ -1,12 +1,29 @@
 //! The commands that ask the installed runtimes.
 
+mod devices;
+mod worker;
+
 use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::output::Output;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// List the installed OpenCL devices, or print one device's file
+    Devices(devices::Devices),
+}
 
 pub fn run(command: Command) -> Result<ExitCode> {
-    match command {}
+    if worker::is_this_process() {
+        worker::serve()?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut out = Output::new();
+    match command {
+        Command::Devices(args) => devices::run(&args, &mut out),
+    }?;
+    out.finish()?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,42 @@
+//! The process in which optdump loads the runtimes.
+
+use std::env;
+use std::io::{self, BufReader};
+use std::time::Duration;
+
+use anyhow::Result;
+use clopts::live::Launcher;
+
+/// Turns `optdump devices` into a worker. A flag would show up in completions and the man page.
+const MARK: &str = "CLOPTS_PROBE_WORKER";
+
+pub fn launcher(time_limit: Duration) -> Result<Launcher> {
+    Ok(Launcher { program: env::current_exe()?, args: &["devices"], mark: MARK, time_limit })
+}
+
+pub fn is_this_process() -> bool {
+    env::var_os(MARK).is_some()
+}
+
+/// Some options make a compiler read its standard input or close its standard output, so the
+/// pipes to the parent are moved out of its reach.
+#[cfg(unix)]
+pub fn serve() -> Result<()> {
+    use std::fs::File;
+    use std::os::fd::AsFd;
+
+    let input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let null = File::options().read(true).write(true).open("/dev/null")?;
+    rustix::stdio::dup2_stdin(&null)?;
+    rustix::stdio::dup2_stdout(&null)?;
+    // The crashes that probes provoke must not leave core files or crash reports.
+    let no_core = rustix::process::Rlimit { current: Some(0), maximum: Some(0) };
+    rustix::process::setrlimit(rustix::process::Resource::Core, no_core)?;
+    Ok(clopts::live::serve(BufReader::new(input), output)?)
+}
+
+#[cfg(not(unix))]
+pub fn serve() -> Result<()> {
+    Ok(clopts::live::serve(BufReader::new(io::stdin()), io::stdout())?)
+}
