@@ -10,6 +10,7 @@
 //! ```
 
 mod mode;
+mod rules;
 mod spec_const;
 
 pub use mode::Mode;
@@ -26,6 +27,8 @@ include!(concat!(env!("OUT_DIR"), "/llvm-spirv.rs"));
 #[derive(Clone)]
 pub struct Options<'a> {
     parsed: Parsed<'a, [i64; SLOTS]>,
+    /// The switches that were given as false, and that the translator turns on all the same.
+    forced_on: Vec<OptionId>,
 }
 
 /// Reads a command line that is one string, with its quotes.
@@ -39,9 +42,11 @@ pub fn parse_words<'a>(words: &'a [&'a str]) -> Result<Options<'a>, Diagnostics>
 }
 
 fn read(input: Input<'_>) -> Result<Options<'_>, Diagnostics> {
-    let mut options = Options { parsed: Parsed::unread(&TABLE, input, Dialect::DEFAULT) };
+    let parsed = Parsed::unread(&TABLE, input, Dialect::DEFAULT);
+    let mut options = Options { parsed, forced_on: Vec::new() };
     let mut errors = Parsed::read(&mut options.parsed, RowSet::EMPTY, &mut |_, _, _| None);
     options.check_spec_const_syntax(&mut errors);
+    options.apply_rules(&mut errors);
     if errors.is_empty() {
         Ok(options)
     } else {
@@ -52,7 +57,9 @@ fn read(input: Input<'_>) -> Result<Options<'_>, Diagnostics> {
 impl Options<'_> {
     /// What is accepted but may not do what its author wants.
     pub fn warnings(&self) -> Diagnostics {
-        self.parsed().warnings()
+        let mut warnings = self.parsed().find_warnings();
+        self.add_rule_warnings(&mut warnings);
+        warnings.report(Severity::Warning, &self.parsed.input)
     }
 
     /// The shortest argument list that gives the translator the same settings.
@@ -62,7 +69,7 @@ impl Options<'_> {
 
     /// A result that holds its own copy of the input.
     pub fn into_owned(self) -> Options<'static> {
-        Options { parsed: self.parsed.into_owned() }
+        Options { parsed: self.parsed.into_owned(), forced_on: self.forced_on }
     }
 }
 
@@ -74,8 +81,8 @@ impl Builder {
 }
 
 impl Extension {
-    /// Whether the translator of this LLVM release knows the extension; an unknown name is fatal
-    /// there. A release between two that the table lists is taken to know what both do.
+    /// Whether every patch release of the translator for this LLVM release knows the extension.
+    /// An unknown name is fatal there. Later patch releases know more.
     pub fn is_known_to(self, llvm: u32) -> bool {
         let releases = match llvm {
             ..=15 => Group::LLVM15,

@@ -16,7 +16,7 @@ pub enum Mode {
     ToText,
     /// Text to binary SPIR-V.
     ToBinary,
-    /// Print facts about a module.
+    /// Print facts about a module, or the translator's version.
     Report,
 }
 
@@ -24,6 +24,7 @@ impl Options<'_> {
     /// The job that the options choose.
     pub fn mode(&self) -> Mode {
         let modes = [
+            (self.version(), Mode::Report),
             (self.to_text(), Mode::ToText),
             (self.to_binary(), Mode::ToBinary),
             (self.reverse(), Mode::ToLlvm),

@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 
 use super::{Builder, OptionId, Options};
 use crate::engine::escape::Quoted;
-use crate::engine::problem::{Problem, Problems};
+use crate::engine::problem::Problems;
 use crate::engine::{Code, Diagnostics, Severity};
 
 /// A value for one specialization constant. `Display` gives `id:type:value`.
@@ -183,14 +183,14 @@ impl Options<'_> {
         self.spec_const().filter(|_| self.reverse()).unwrap_or_default()
     }
 
-    fn problem(&self, code: Code, message: String) -> Problem {
-        Problem::new(code, self.parsed().span(OptionId::SpecConst as u8), message)
-    }
-
     pub(super) fn check_spec_const_syntax(&self, errors: &mut Problems) {
         errors.extend(entries(&self.effective_spec_const()).filter_map(|text| {
             let (code, reason) = entry(text).err()?;
-            Some(self.problem(code, format!("in the constant {}, {reason}", Quoted(text))))
+            Some(self.problem(
+                OptionId::SpecConst,
+                code,
+                format!("in the constant {}, {reason}", Quoted(text)),
+            ))
         }));
     }
 
@@ -217,12 +217,11 @@ impl Options<'_> {
                     format!("the type has {} bytes, but the module's has {size}", value.size())
                 }
             };
-            Some(
-                self.problem(
-                    Code::InvalidValue,
-                    format!("in the constant {}, {reason}", Quoted(text)),
-                ),
-            )
+            Some(self.problem(
+                OptionId::SpecConst,
+                Code::InvalidValue,
+                format!("in the constant {}, {reason}", Quoted(text)),
+            ))
         }));
         if errors.is_empty() {
             Ok(())

@@ -56,7 +56,13 @@ fn some_options_turn_an_extension_on() {
 
 #[test]
 fn an_option_for_the_other_direction_earns_a_warning() {
-    for text in ["--spirv-target-env=CL2.0", "-r --spirv-ext-inst=none", "--spec-const=junk"] {
+    for text in [
+        "--spirv-target-env=CL2.0",
+        "-r k.spv --spirv-ext-inst=none",
+        "--spec-const=junk",
+        "--spirv-addrspace-map=junk",
+        "--spirv-function-program-addrspace=1",
+    ] {
         assert_eq!(codes(&spirv::parse(text).unwrap().warnings()), [Code::Ignored], "{text}");
     }
 }
@@ -114,6 +120,7 @@ fn each_mode_has_its_output_name() {
         ("", Mode::ToSpirv, Some("-")),
         ("-- -r", Mode::ToSpirv, Some("-r.spv")),
         ("--spec-const-info a.spv", Mode::Report, None),
+        ("-r - --version", Mode::Report, None),
     ] {
         let options = spirv::parse(text).unwrap();
         assert_eq!((options.mode(), options.output_name().as_deref()), (mode, name), "{text}");
@@ -139,4 +146,43 @@ fn the_builder_writes_an_argument_list() {
         "-odd.spv",
     ];
     assert_eq!(builder.to_args().unwrap(), expected);
+}
+
+#[test]
+fn two_switches_are_on_whatever_their_value() {
+    let options = spirv::parse(
+        "--preserve-ocl-kernel-arg-type-metadata-through-string=false \
+         --spirv-emit-function-ptr-addr-space=0 --spirv-mem2reg=false",
+    )
+    .unwrap();
+    assert!(options.preserve_kernel_arg_types() && options.emit_function_ptr_addr_space());
+    assert!(!options.mem2reg());
+    assert_eq!(codes(&options.warnings()), [Code::Ignored; 2]);
+    assert!(!spirv::parse("").unwrap().preserve_kernel_arg_types());
+}
+
+#[test]
+fn only_bitcode_comes_from_standard_input() {
+    for mode in ["-r", "--to-text", "--to-binary", "--spec-const-info", "--spirv-print-report"] {
+        let errors = spirv::parse(&format!("{mode} -")).unwrap_err();
+        assert!(errors[0].message.contains("standard input"), "{mode}");
+        assert_eq!(codes(&spirv::parse(mode).unwrap().warnings()), [Code::MissingValue]);
+    }
+    for text in ["-", "-s -", "-r ./-", "-r - --help"] {
+        assert!(spirv::parse(text).unwrap().warnings().is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn an_address_space_map_holds_pairs() {
+    let map = |text| spirv::parse(&format!("-r k.spv --spirv-addrspace-map={text}")).is_ok();
+    assert!(["0:4,4:0", "9:4294967295", "1:2,,"].into_iter().all(map));
+    assert!(!["1", "10:0", "1:x", "+1:2", "1:2:3", "1:4294967296"].into_iter().any(map));
+}
+
+#[test]
+fn an_extension_counts_as_known_only_if_every_patch_release_has_it() {
+    assert!(Extension::SpvKhrShaderClock.is_known_to(19));
+    assert!(!Extension::SpvKhrShaderClock.is_known_to(15));
+    assert!(!Extension::SpvIntel2dBlockIo.is_known_to(19));
 }

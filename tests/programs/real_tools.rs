@@ -215,6 +215,7 @@ fn the_translator_accepts_the_argument_lists_that_we_write() {
         "k.bc --spirv-text --spirv-ext-inst=OpenCL.std --spirv-debug-info-version=legacy --spirv-allow-extra-diexpressions",
         "k.bc -o dis --spirv-tools-dis --spirv-replace-fmuladd-with-ocl-mad=false --preserve-ocl-kernel-arg-type-metadata-through-string",
         "-s k.bc --spirv-ext -all --spirv-emit-function-ptr-addr-space",
+        "--version",
         "--to-text spec.spv",
         "--to-binary spec.spt",
         "--spec-const-info --spirv-print-report spec.spv",
@@ -229,6 +230,10 @@ fn the_translator_accepts_the_argument_lists_that_we_write() {
         assert!(output.is_none_or(|name| !folder.read(&name).unwrap().is_empty()), "{options:?}");
         untried.retain(|&option| !options.is_given(option));
     }
-    // The second is newer than 19.1.
-    assert_eq!(untried, [OptionId::Help, OptionId::UseLlvmBackendTarget]);
+    // All but the first are newer than 19.1.
+    use OptionId::*;
+    assert_eq!(
+        untried,
+        [Help, ErrorHandling, UseLlvmBackendTarget, AddrspaceMap, FunctionProgramAddrspace]
+    );
 }
