@@ -1,1 +1,4 @@
-//! What `optdump run` reads: the messages of its layer, and records.
+//! The two formats of `optdump run`: its messages with the loader layer, and its records.
+
+pub mod message;
+pub mod record;
