@@ -7,11 +7,12 @@ use crate::Options;
 use crate::engine::escape::Quoted;
 use crate::engine::suggest;
 
-/// The processors that LLVM knows, without `gfx`.
+/// The processors that LLVM 15 to 23 know, without `gfx`.
 const PROCESSORS: &str = "600 601 602 700 701 702 703 704 705 801 802 803 805 810 \
     900 902 904 906 908 909 90a 90c 940 941 942 950 9-generic 9-4-generic \
     1010 1011 1012 1013 1030 1031 1032 1033 1034 1035 1036 10-1-generic 10-3-generic \
-    1100 1101 1102 1103 1150 1151 1152 1153 11-generic 1200 1201 1250 12-generic";
+    1100 1101 1102 1103 1150 1151 1152 1153 1154 1170 1171 1172 11-generic 11-7-generic \
+    1200 1201 1250 1251 12-generic 12-5-generic 1310 13-generic";
 
 /// Older runtimes report a chip's name. Clang knows only some of these.
 const CHIPS: &[(&str, &[&str])] = &[
@@ -32,7 +33,7 @@ const CHIPS: &[(&str, &[&str])] = &[
 /// An AMD GPU. `FromStr` takes `gfx90a:xnack-` or a chip's name; `Display` gives clang's spelling.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AmdTarget {
-    processor: &'static str,
+    processor: String,
     features: Vec<String>,
 }
 
@@ -58,13 +59,13 @@ impl AmdTarget {
     }
 
     /// The 8 of `gfx803`, or the 10 of `gfx1030`.
-    pub(super) fn generation(&self) -> u32 {
-        let (id, generic) = (self.processor, self.processor.split_once('-'));
+    pub(crate) fn generation(&self) -> u32 {
+        let (id, generic) = (&self.processor, self.processor.split_once('-'));
         generic.map_or(&id[..id.len() - 2], |(number, _)| number).parse().unwrap_or_default()
     }
 
-    pub(super) fn isa_version(&self) -> &'static str {
-        self.processor
+    pub(crate) fn isa_version(&self) -> &str {
+        &self.processor
     }
 
     /// Whether single-precision denormals are kept: the family can keep them, the device reports
@@ -104,10 +105,27 @@ impl FromStr for AmdTarget {
     type Err = UnknownTarget;
 
     fn from_str(text: &str) -> Result<Self, UnknownTarget> {
+        Self::read(text, is_listed)
+    }
+}
+
+impl AmdTarget {
+    /// The GPU that a device's name stands for, if it is an AMD GPU's.
+    ///
+    /// A device that exists may be newer than this library, so any name of the form `gfx1234` will
+    /// do, and clang decides whether it can compile for it.
+    pub(crate) fn of_device(name: &str) -> Result<Option<Self>, UnknownTarget> {
+        match Self::read(name, is_well_formed) {
+            Err(_) if !name.starts_with("gfx") => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    fn read(text: &str, is_processor: fn(&str) -> bool) -> Result<Self, UnknownTarget> {
         let lower = text.trim().to_ascii_lowercase();
         let mut parts = lower.split(':');
         let name = parts.next().unwrap_or_default();
-        let by_number = PROCESSORS.split(' ').find(|id| name.strip_prefix("gfx") == Some(id));
+        let by_number = name.strip_prefix("gfx").filter(|id| is_processor(id));
         let by_chip = CHIPS.iter().find(|(_, chips)| chips.contains(&name)).map(|(id, _)| *id);
         let processor = by_number.or(by_chip).ok_or_else(|| UnknownTarget::processor(name))?;
         let mut features = Vec::<String>::new();
@@ -127,17 +145,33 @@ impl FromStr for AmdTarget {
             }
             features.push(feature.into());
         }
-        Ok(Self { processor, features })
+        Ok(Self { processor: processor.into(), features })
+    }
+}
+
+fn is_listed(processor: &str) -> bool {
+    PROCESSORS.split(' ').any(|known| known == processor)
+}
+
+/// A generation and two hexadecimal digits, as in `90a`, or a family, as in `11-7-generic`.
+fn is_well_formed(processor: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u8>().is_ok();
+    match processor.strip_suffix("-generic") {
+        Some(family) => family.split('-').all(is_number),
+        None => {
+            processor.bytes().all(|byte| byte.is_ascii_hexdigit())
+                && is_number(&processor[..processor.len().saturating_sub(2)])
+        }
     }
 }
 
 fn has_feature(processor: &str, feature: &str) -> bool {
     let starts: &[&str] = match feature {
-        "xnack" => &["801", "810", "9", "101", "10-1", "125"],
-        "sramecc" => &["906", "908", "90a", "94", "95", "9-4", "125"],
-        _ => &[],
+        "xnack" => &["801", "810", "9", "101", "10-1", "125", "12-5"],
+        "sramecc" => &["906", "908", "90a", "94", "95", "9-4", "125", "12-5"],
+        _ => return false,
     };
-    starts.iter().any(|start| processor.starts_with(start))
+    !is_listed(processor) || starts.iter().any(|start| processor.starts_with(start))
 }
 
 /// Text that names no [`AmdTarget`].

@@ -3,16 +3,36 @@
 use super::Device;
 use crate::engine::problem::{Problem, Problems};
 use crate::engine::{Code, Severity, Value};
-use crate::{ClStd, Error, OptionId, Options};
+use crate::{ClStd, Error, OptionId, Options, Version};
+
+/// The options that OpenCL 1.2 brought.
+const SINCE_1_2: [OptionId; 4] = [
+    OptionId::KernelArgInfo,
+    OptionId::Fp32CorrectlyRoundedDivideSqrt,
+    OptionId::CreateLibrary,
+    OptionId::EnableLinkOptions,
+];
 
 impl Device {
-    /// Refuses a language above the device's version, and options whose extension it lacks.
+    /// Refuses what the device's own compiler need not take: a language that it does not have, and
+    /// options that need a later version or an extension that it lacks.
     pub fn check(&self, options: &Options<'_>) -> Result<(), Error> {
+        self.check_for(options, true)
+    }
+
+    /// As [`check`](Self::check), for source that clang compiles. A language then needs no
+    /// extension, since the device sees only the result.
+    pub(crate) fn check_offline(&self, options: &Options<'_>) -> Result<(), Error> {
+        self.check_for(options, false)
+    }
+
+    fn check_for(&self, options: &Options<'_>, reads_source: bool) -> Result<(), Error> {
         let parsed = options.parsed();
         let mut errors = Problems::default();
         errors.extend(options.given().filter_map(|option| {
             let message = self
                 .missing_extension(options, option)
+                .filter(|_| reads_source || option != OptionId::ClStd)
                 .or_else(|| self.too_new(options, option))?;
             Some(Problem::new(Code::Unsupported, parsed.span(option.row()), message))
         }));
@@ -35,14 +55,33 @@ impl Device {
 
     fn too_new(&self, options: &Options<'_>, option: OptionId) -> Option<String> {
         let (language, version) = (options.cl_std(), self.version);
-        (option == OptionId::ClStd && language.version() > version).then(|| {
-            format!("{language} needs OpenCL {}, but the device has {version}", language.version())
+        if option != OptionId::ClStd {
+            return (SINCE_1_2.contains(&option) && version < Version::new(1, 2))
+                .then(|| format!("`{option}` needs OpenCL 1.2, but the device has {version}"));
+        }
+        if language.version() > version {
+            let needed = language.version();
+            return Some(format!("{language} needs OpenCL {needed}, but the device has {version}"));
+        }
+        (!self.takes(language)).then(|| {
+            let listed: Vec<_> = self.languages.iter().map(Version::to_string).collect();
+            format!("the device lacks {language}: it lists OpenCL C {}", listed.join(", "))
         })
     }
 
+    /// Whether the device has this language. One of OpenCL 3.0 need not have OpenCL C 2.0, which
+    /// only its list of versions can tell.
+    pub fn takes(&self, language: ClStd) -> bool {
+        // Every device has the versions below its highest 1.x, and C++ is not in the list.
+        let is_optional = matches!(language, ClStd::Cl20 | ClStd::Cl30 | ClStd::Cl31);
+        let is_unlisted =
+            !self.languages.is_empty() && !self.languages.contains(&language.version());
+        language.version() <= self.version && !(is_optional && is_unlisted)
+    }
+
     /// The language without `-cl-std`: the highest OpenCL C 1.x that the device has.
-    pub(super) fn default_language(&self) -> ClStd {
-        let fits = |language: &ClStd| language.version() <= self.version;
+    pub(crate) fn default_language(&self) -> ClStd {
+        let fits = |language: &ClStd| self.takes(*language);
         [ClStd::Cl12, ClStd::Cl11].into_iter().find(fits).unwrap_or(ClStd::Cl10)
     }
 }

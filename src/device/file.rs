@@ -1,4 +1,4 @@
-//! The device file that the conformance suite writes.
+//! Reads a device file: the `KEY=VALUE` lines of the conformance suite, or the output of clinfo.
 
 use std::collections::BTreeSet;
 
@@ -9,30 +9,12 @@ use nom::combinator::{eof, rest, verify};
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Offset, Parser};
 
+use super::{Device, clinfo};
 use crate::Version;
 use crate::engine::escape::Quoted;
 use crate::engine::input::{Input, MAX_INPUT_BYTES, Span};
 use crate::engine::problem::{Problem, Problems};
 use crate::engine::{Code, Diagnostics, Severity};
-
-/// What a device reports about itself.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Device {
-    /// `CL_DEVICE_NAME`; empty if the file has none.
-    pub name: String,
-    /// The OpenCL version in `CL_DEVICE_VERSION`.
-    pub version: Version,
-    /// `CL_DEVICE_ADDRESS_BITS`: 32 or 64.
-    pub address_bits: u32,
-    /// `CL_DEVICE_IMAGE_SUPPORT`. Older suites leave the key out, and then it counts as set.
-    pub image_support: bool,
-    /// `CL_DEVICE_EXTENSIONS`.
-    pub extensions: BTreeSet<String>,
-    /// The highest version of SPIR-V in `CL_DEVICE_IL_VERSION`.
-    pub spirv_version: Option<Version>,
-    /// `CL_DEVICE_OPENCL_C_FEATURES`, which the suite does not write but a user may add.
-    pub features: BTreeSet<String>,
-}
 
 const NAME: &str = "CL_DEVICE_NAME";
 const VERSION: &str = "CL_DEVICE_VERSION";
@@ -41,39 +23,81 @@ const IMAGE_SUPPORT: &str = "CL_DEVICE_IMAGE_SUPPORT";
 const EXTENSIONS: &str = "CL_DEVICE_EXTENSIONS";
 const IL_VERSION: &str = "CL_DEVICE_IL_VERSION";
 const FEATURES: &str = "CL_DEVICE_OPENCL_C_FEATURES";
+const LANGUAGES: &str = "CL_DEVICE_OPENCL_C_ALL_VERSIONS";
+const SUB_GROUPS: &str = "CL_DEVICE_MAX_NUM_SUB_GROUPS";
 
-const KEYS: [&str; 7] =
-    [NAME, VERSION, ADDRESS_BITS, IMAGE_SUPPORT, EXTENSIONS, IL_VERSION, FEATURES];
+const KEYS: [&str; 9] = [
+    NAME,
+    VERSION,
+    ADDRESS_BITS,
+    IMAGE_SUPPORT,
+    EXTENSIONS,
+    IL_VERSION,
+    FEATURES,
+    LANGUAGES,
+    SUB_GROUPS,
+];
 
 impl Device {
-    /// Reads `KEY=VALUE` lines, with optional quotes and `#` comments. Unknown keys are skipped.
+    /// Reads `KEY=VALUE` lines, with optional quotes and `#` comments, or what `clinfo --raw` or
+    /// `clinfo --json` prints for one device. Unknown keys are skipped.
     pub fn parse(text: &str) -> Result<Self, Diagnostics> {
         if text.len() > MAX_INPUT_BYTES {
             return Err(Diagnostics::too_long());
         }
-        let mut file = File {
-            text,
-            values: [None; KEYS.len()],
-            damaged: Default::default(),
-            errors: Problems::default(),
-        };
-        for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim_ascii) {
+        let content = text.trim_start_matches('\u{feff}').trim_ascii();
+        if content.starts_with('{') {
+            let devices = clinfo::json_devices(content)
+                .map_err(|error| refusal(format!("this is not clinfo's JSON: {error}")))?;
+            return only_device(None, &devices);
+        }
+        if let Some(devices) = clinfo::raw_devices(content) {
+            return only_device(Some(text), &devices);
+        }
+        if content.starts_with("Number of platforms") {
+            return Err(refusal("this is clinfo's output for people; run `clinfo --raw`".into()));
+        }
+        let mut file = File { text: Some(text), ..File::default() };
+        for line in content.split(['\n', '\r']).map(str::trim_ascii) {
             if !(line.is_empty() || line.starts_with('#') || file.errors.is_full()) {
                 file.add(line);
             }
         }
-        let valid = file.device().filter(|_| file.errors.is_empty());
-        valid.ok_or_else(|| file.errors.report(Severity::Error, &Input::text(text)))
-    }
-
-    /// Whether it lists this extension.
-    pub fn has(&self, extension: &str) -> bool {
-        self.extensions.contains(extension)
+        file.finish()
     }
 }
 
+/// The device that clinfo lists. Several will do if they are alike.
+fn only_device<'a>(
+    text: Option<&'a str>,
+    listed: &'a [Vec<clinfo::Property<impl AsRef<str>>>],
+) -> Result<Device, Diagnostics> {
+    let mut devices = listed.iter().map(|properties| {
+        let value = |wanted| properties.iter().find(|(key, _)| key.as_ref() == wanted);
+        let values = KEYS.map(|key| Some(value(key)?.1.as_ref()));
+        File { text, values, ..File::default() }.finish()
+    });
+    let first =
+        devices.next().ok_or_else(|| refusal("clinfo's output lists no device".into()))??;
+    match devices.find(|device| device.as_ref() != Ok(&first)).transpose()? {
+        None => Ok(first),
+        Some(other) => Err(refusal(format!(
+            "clinfo's output lists different devices, such as {} and {}; \
+             choose one with `clinfo --raw -d PLATFORM:DEVICE`, by the numbers of `clinfo -l`",
+            Quoted(&first.name),
+            Quoted(&other.name),
+        ))),
+    }
+}
+
+fn refusal(message: String) -> Diagnostics {
+    Problem::new(Code::InvalidValue, Span::default(), message).report(&Input::text(""))
+}
+
+#[derive(Default)]
 struct File<'a> {
-    text: &'a str,
+    /// The text that the values are slices of. Those from JSON have no place to point at.
+    text: Option<&'a str>,
     values: [Option<&'a str>; KEYS.len()],
     /// The keys whose line was wrong, so that they are not reported as missing too.
     damaged: [bool; KEYS.len()],
@@ -83,9 +107,12 @@ struct File<'a> {
 impl<'a> File<'a> {
     /// Reports `culprit`, which is a slice of the file.
     fn error(&mut self, culprit: &str, code: Code, message: impl FnOnce() -> String) {
-        let start = self.text.offset(culprit);
         self.errors.extend(std::iter::once_with(|| {
-            let line = 1 + self.text[..start].matches('\n').count();
+            let Some(text) = self.text else {
+                return Problem::new(code, Span::default(), message());
+            };
+            let start = text.offset(culprit);
+            let line = 1 + text[..start].matches('\n').count();
             let span = Span { layer: 0, start, end: start + culprit.len() };
             Problem::new(code, span, format!("line {line}: {}", message()))
         }));
@@ -143,6 +170,12 @@ impl<'a> File<'a> {
         words.filter_map(|word| self.convert(word, expected, read)).collect()
     }
 
+    fn finish(mut self) -> Result<Device, Diagnostics> {
+        let valid = self.device().filter(|_| self.errors.is_empty());
+        let input = Input::text(self.text.unwrap_or_default());
+        valid.ok_or_else(|| self.errors.report(Severity::Error, &input))
+    }
+
     fn device(&mut self) -> Option<Device> {
         let [version, bits, extensions] =
             [VERSION, ADDRESS_BITS, EXTENSIONS].map(|key| self.required(key));
@@ -152,7 +185,14 @@ impl<'a> File<'a> {
         let images =
             self.value(IMAGE_SUPPORT).and_then(|text| self.convert(text, "0 or 1", boolean));
         let extensions = self.list(extensions, "the name of an extension", identifier);
-        let features = self.list(self.value(FEATURES), "the name of a feature", identifier);
+        let features = self.list(self.value(FEATURES), "the name of a feature", feature);
+        let languages = self.value(LANGUAGES).filter(|text| !text.is_empty());
+        let languages = languages.and_then(|text| {
+            self.convert(text, "a list of versions such as `1.2 3.0`", languages_in)
+        });
+        let sub_groups = self.value(SUB_GROUPS).filter(|text| !text.is_empty());
+        let sub_groups = sub_groups
+            .and_then(|text| self.convert(text, "a number", |text| text.parse::<u32>().ok()));
         let versions =
             self.list(self.value(IL_VERSION), "an IL version such as `SPIR-V_1.2`", il_version);
         Some(Device {
@@ -163,6 +203,9 @@ impl<'a> File<'a> {
             extensions,
             spirv_version: versions.into_iter().flatten().max(),
             features,
+            lists_features: self.value(FEATURES).is_some(),
+            languages: languages.unwrap_or_default(),
+            sub_groups: sub_groups.map(|most| most > 0),
         })
     }
 }
@@ -204,7 +247,7 @@ fn boolean(text: &str) -> Option<bool> {
 }
 
 /// A name becomes a macro and an item of a comma-separated list, so it must be plain.
-fn identifier(word: &str) -> Option<String> {
+pub(super) fn identifier(word: &str) -> Option<String> {
     let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     (is_plain && !word.starts_with(|c: char| c.is_ascii_digit())).then(|| word.into())
 }
@@ -214,4 +257,29 @@ fn il_version(word: &str) -> Option<Option<Version>> {
     let (language, number) = word.rsplit_once('_')?;
     let version = Version::parse(number)?;
     Some((language == "SPIR-V").then_some(version))
+}
+
+/// A feature's name, without the version that clinfo puts after it.
+fn feature(word: &str) -> Option<String> {
+    identifier(word.split_once(":0x").map_or(word, |(name, _)| name))
+}
+
+/// The versions in a list such as `1.2 3.0`, `CL1.2 CL3.0` or clinfo's `OpenCL C:0x402000`.
+fn languages_in(text: &str) -> Option<BTreeSet<Version>> {
+    let version = |word: &str| match word.split_once("0x") {
+        // OpenCL packs a version into 10, 10 and 12 bits.
+        Some((_, digits)) => {
+            let packed = u32::from_str_radix(digits, 16).ok()?;
+            Some(Version::new(
+                (packed >> 22).try_into().ok()?,
+                (packed >> 12 & 0x3FF).try_into().ok()?,
+            ))
+        }
+        None => {
+            let mut numbers = word.trim_start_matches(|c: char| !c.is_ascii_digit()).split('.');
+            Some(Version::new(numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
+        }
+    };
+    Some(text.split([' ', '\t', ',']).filter_map(version).collect())
+        .filter(|all: &BTreeSet<_>| !all.is_empty())
 }

@@ -1,32 +1,65 @@
-//! From options and a device to the command lines of clang and llvm-spirv.
+//! What a device can do: its version, extensions and features, the SPIR-V that it takes, and the
+//! options that it refuses.
 //!
-//! Everything here is pure: it takes text and returns argument lists, and runs nothing.
+//! A [`Device`] comes from a device file, from the output of `clinfo`, or from a generic name.
 //!
 //! ```
-//! use clopts::device::{Device, Job, Product, Toolchain};
+//! use clopts::device::Device;
 //!
 //! let device = Device::parse(
-//!     "CL_DEVICE_ADDRESS_BITS=64\nCL_DEVICE_VERSION=\"OpenCL 3.0\"\n\
-//!      CL_DEVICE_EXTENSIONS=cl_khr_spirv_linkonce_odr\nCL_DEVICE_IL_VERSION=SPIR-V_1.2",
+//!     "CL_DEVICE_ADDRESS_BITS=64\nCL_DEVICE_VERSION=\"OpenCL 1.2\"\nCL_DEVICE_EXTENSIONS=cl_khr_fp64",
 //! )?;
-//! let options = clopts::parse("-cl-std=CL3.0 -D N=4")?;
-//! let product = Product::Spirv(device.spirv_limits().expect("it lists an IL version"));
-//! let job = Job { options: &options, device: Some(&device), product: &product, source: "k.cl".as_ref() };
-//! let commands = job.commands(&Toolchain::new(19))?;
-//! assert!(commands.clang.contains(&"-DN=4".into()));
-//! assert!(commands.translator.unwrap().contains(&"--spirv-max-version=1.2".into()));
+//! assert!(device.has("cl_khr_fp64"));
+//! assert!(device.check(&clopts::parse("-cl-std=CL2.0")?).is_err());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod amd;
-mod amd_args;
-mod capabilities;
 mod check;
-mod commands;
+mod clinfo;
+mod features;
 mod file;
+mod generic;
 mod spirv_limits;
 
+use std::collections::BTreeSet;
+
 pub use amd::{AmdTarget, ForceDenormals, UnknownTarget};
-pub use commands::{Commands, Job, Product, Toolchain};
-pub use file::Device;
 pub use spirv_limits::{AllowedExtensions, SpirvLimits};
+
+use crate::Version;
+#[doc(no_inline)]
+pub use crate::toolchain::{Commands, Job, Product, Toolchain};
+
+/// What a device reports about itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Device {
+    /// `CL_DEVICE_NAME`; empty if the file has none.
+    pub name: String,
+    /// The OpenCL version in `CL_DEVICE_VERSION`.
+    pub version: Version,
+    /// `CL_DEVICE_ADDRESS_BITS`: 32 or 64.
+    pub address_bits: u32,
+    /// `CL_DEVICE_IMAGE_SUPPORT`. Older suites leave the key out, and then it counts as set.
+    pub image_support: bool,
+    /// `CL_DEVICE_EXTENSIONS`.
+    pub extensions: BTreeSet<String>,
+    /// The highest version of SPIR-V in `CL_DEVICE_IL_VERSION`.
+    pub spirv_version: Option<Version>,
+    /// `CL_DEVICE_OPENCL_C_FEATURES`.
+    pub features: BTreeSet<String>,
+    /// Whether the file has that key. If not, features that it does not name may still be there.
+    pub lists_features: bool,
+    /// The versions of OpenCL C in `CL_DEVICE_OPENCL_C_ALL_VERSIONS`; empty if the file does not say.
+    pub languages: BTreeSet<Version>,
+    /// Whether `CL_DEVICE_MAX_NUM_SUB_GROUPS` is above 0, or `None` if the file does not say.
+    pub sub_groups: Option<bool>,
+}
+
+impl Device {
+    /// Whether it lists this extension.
+    pub fn has(&self, extension: &str) -> bool {
+        self.extensions.contains(extension)
+    }
+}

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::Device;
 use crate::Version;
 use crate::spirv::Extension::{self, *};
-use crate::spirv::{Builder, MaxVersion};
 
 /// What a translator may put into a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,25 +67,5 @@ impl Device {
             max_version: self.spirv_version?,
             extensions: AllowedExtensions::Only(extensions),
         })
-    }
-}
-
-impl SpirvLimits {
-    /// The arguments for the translator of an LLVM release, as a filter from bitcode to SPIR-V.
-    /// A version or an extension that it does not know would be fatal, so those are left out.
-    pub fn translator_args(&self, llvm: u32) -> Vec<String> {
-        let known = if llvm >= 19 { MaxVersion::V16 } else { MaxVersion::V14 };
-        let fits = |version: &&MaxVersion| {
-            **version <= known && Version::parse(version.name()) <= Some(self.max_version)
-        };
-        let mut builder = Builder::new();
-        builder.max_version(*MaxVersion::ALL.iter().rfind(fits).unwrap_or(&MaxVersion::V10));
-        builder.extension(None, self.extensions == AllowedExtensions::Any);
-        if let AllowedExtensions::Only(extensions) = &self.extensions {
-            for &extension in extensions.iter().filter(|extension| extension.is_known_to(llvm)) {
-                builder.extension(Some(extension), true);
-            }
-        }
-        builder.output("-").input("-").to_args().expect("these options cannot conflict")
     }
 }

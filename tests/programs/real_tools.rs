@@ -1,4 +1,7 @@
-//! With the real clang, llvm-spirv, lld and PoCL. `.ci/run` installs them and runs these.
+//! With the real clang, llvm-spirv, lld and PoCL. `.ci/offline` installs them and runs these.
+
+mod kernels;
+mod shipping;
 
 use clopts::spirv::{self, Builder, Extension, OptionId, SpecConstant, SpecValue};
 use object::{Object, ObjectSection, ObjectSymbol};
@@ -20,7 +23,7 @@ fn compile(folder: &Folder, llvm: u32, mode: &str, options: &str, force_denormal
         "--cl-device-info=device.txt",
         "--mode",
         mode,
-        "--",
+        "--options",
         options,
     ]))
 }
@@ -44,6 +47,7 @@ fn modules_are_valid_for_each_width_and_language() {
             "-cl-std=CL3.0 -Werror -O2",
             "-cl-std=CL3.1 -g -cl-fast-relaxed-math",
             "-x clc++",
+            "-cl-std=CLC++2021 -Werror -Wf,-Xclang,-gline-tables-only",
         ] {
             compile_valid_spirv(&folder, llvm, options);
             assert!(folder.run("spirv-dis", &["out"]).stdout.contains(&format!("Physical{bits}")));
@@ -93,10 +97,9 @@ fn a_feature_is_assumed_only_if_the_kernel_needs_it_and_the_file_is_silent() {
     for llvm in RELEASES {
         let folder = Folder::with(&[("k.cl", kernel), ("device.txt", DEVICE)]);
         let messages = compile_valid_spirv(&folder, llvm, "-cl-std=CL3.0").stderr;
-        assert!(messages.starts_with("note: assuming") && messages.lines().count() == 1);
+        assert!(messages.starts_with("note: assuming __opencl_c_program_scope_global_variables, __opencl_c_read_write_images, which") && messages.lines().count() == 1);
         assert!(!folder.run("spirv-dis", &["out"]).stdout.contains("Generic"));
-        folder
-            .write("device.txt", format!("{DEVICE}CL_DEVICE_OPENCL_C_FEATURES=__opencl_c_images"));
+        folder.write("device.txt", format!("{DEVICE}CL_DEVICE_OPENCL_C_FEATURES="));
         compile(&folder, llvm, "spir-v", "-cl-std=CL3.0", "").fails(1, "error:");
     }
 }
@@ -231,7 +234,9 @@ fn the_translator_accepts_the_argument_lists_that_we_write() {
         untried.retain(|&option| !options.is_given(option));
     }
     // All but the first are newer than 19.1.
-    use OptionId::*;
+    use OptionId::{
+        AddrspaceMap, ErrorHandling, FunctionProgramAddrspace, Help, UseLlvmBackendTarget,
+    };
     assert_eq!(
         untried,
         [Help, ErrorHandling, UseLlvmBackendTarget, AddrspaceMap, FunctionProgramAddrspace]

@@ -5,8 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
+use clopts::device::Device;
 
-/// Compile OpenCL C for one device, as the conformance suite's offline compiler
+/// Compile OpenCL C ahead of time, as a build step or for the conformance suite
 #[derive(Parser)]
 #[command(
     name = "cl_offline_compiler",
@@ -15,34 +16,61 @@ use clap::{Args, Parser, ValueEnum};
     arg_required_else_help = true
 )]
 #[command(override_usage = "\
-    cl_offline_compiler --source FILE --output FILE --cl-device-info FILE --mode MODE [-- BUILD_OPTIONS...]\n       \
-    cl_offline_compiler --cache-dir DIR [--cache-mode MODE] --cl-device-info FILE --mode MODE")]
-#[command(after_help = "Exit status: 0 success, 1 a failure, 2 wrong usage.")]
+    cl_offline_compiler --source FILE --output FILE DEVICE --mode MODE [--options STRING | -- BUILD_OPTIONS...]\n       \
+    cl_offline_compiler --cache-dir DIR [--cache-mode MODE] DEVICE --mode MODE")]
+#[command(after_help = "DEVICE is --cl-device-info FILE or --device NAME.\n\n\
+    Exit status: 0 success, 1 a failure, 2 wrong usage.")]
 pub struct Cli {
     /// The OpenCL C file to compile
     #[arg(long, value_name = "FILE", requires = "output", required_unless_present_any = ["cache_dir", "man"])]
     pub source: Option<PathBuf>,
-    /// The file to write; an earlier one is replaced only on success
+    /// The file to write; an earlier one is replaced only on success. - is standard output
     #[arg(long, value_name = "FILE", requires = "source")]
     pub output: Option<PathBuf>,
-    /// The device, as KEY=VALUE lines
-    #[arg(long, value_name = "FILE", required_unless_present = "man")]
-    pub cl_device_info: Option<PathBuf>,
+    /// Also write a rule for make or ninja that lists the files that were read
+    #[arg(long, value_name = "FILE", requires = "source")]
+    pub depfile: Option<PathBuf>,
     /// What to make
     #[arg(long, required_unless_present = "man")]
     pub mode: Option<Mode>,
+    /// Let the module use functions that it lacks, for a later clLinkProgram
+    #[arg(long)]
+    pub linkable: bool,
     /// Print the commands, and run nothing
     #[arg(long)]
     pub dry_run: bool,
     /// Print the man page, in roff
     #[arg(long, exclusive = true)]
     pub man: bool,
-    /// One argument is a whole string; several are words already split
-    #[arg(last = true)]
-    pub build_options: Vec<String>,
+
+    /// A file of KEY=VALUE lines, or the output of clinfo --raw or --json
+    #[arg(long, value_name = "FILE", required_unless_present_any = ["device", "man"], help_heading = "The device")]
+    pub cl_device_info: Option<PathBuf>,
+    /// A generic device: opencl-1.2, opencl-2.0, opencl-3.0, or an AMD GPU such as gfx90a
+    #[arg(long, value_name = "NAME", value_parser = generic, conflicts_with = "cl_device_info", help_heading = "The device")]
+    pub device: Option<Device>,
+    /// Give the device more, such as cl_khr_fp64, __opencl_c_pipes or SPIR-V_1.4
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "The device")]
+    pub with: Vec<String>,
+
+    /// All options as one string, with quotes as for clBuildProgram
+    #[arg(long, value_name = "STRING", allow_hyphen_values = true, conflicts_with_all = ["option", "build_options"], help_heading = "Build options")]
+    pub options: Option<OsString>,
+    /// One word, in which quotes and spaces are text; repeat it for more
+    #[arg(
+        long,
+        value_name = "WORD",
+        allow_hyphen_values = true,
+        conflicts_with = "build_options",
+        help_heading = "Build options"
+    )]
+    pub option: Vec<OsString>,
+    /// Words, or one argument that holds them all, as the conformance suite and its script pass them
+    #[arg(last = true, help_heading = "Build options")]
+    pub build_options: Vec<OsString>,
 
     /// Compile each NAME.cl in and below this folder, with the options in NAME.options
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["source", "output", "build_options"], help_heading = "A cache folder")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["source", "output", "depfile", "options", "option", "build_options"], help_heading = "A cache folder")]
     pub cache_dir: Option<PathBuf>,
     /// Which kernels to compile
     #[arg(
@@ -60,6 +88,11 @@ pub struct Cli {
 
     #[command(flatten)]
     pub tools: ToolSettings,
+}
+
+fn generic(name: &str) -> Result<Device, &'static str> {
+    Device::generic(name)
+        .ok_or("give opencl-1.2, opencl-2.0, opencl-3.0, or an AMD GPU such as gfx90a")
 }
 
 #[derive(Args)]
@@ -89,8 +122,10 @@ pub enum Mode {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum CacheMode {
-    /// Those that have no output yet
+    /// Those whose source, headers, options, device, tools or output have changed
     #[default]
+    Changed,
+    /// Those that have no output yet
     CompileIfAbsent,
     /// None; a missing output is a failure
     ForceRead,

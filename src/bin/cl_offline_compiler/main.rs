@@ -1,37 +1,51 @@
-//! The offline compiler of the OpenCL conformance suite, on clang and llvm-spirv.
+//! Compiles OpenCL C ahead of time with clang and llvm-spirv, as a build step or for the OpenCL
+//! conformance suite.
 
 mod args;
+mod build_options;
 mod cache;
+mod children;
 #[path = "../common/mod.rs"]
 mod common;
 mod compiler;
+mod depfile;
 mod output;
 mod pipeline;
+mod probe;
 mod tools;
-mod version;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use args::Cli;
 use clap::CommandFactory;
-use clopts::{Error, Options};
+use clopts::device::Device;
+use clopts::engine::Escaped;
+use common::terminal::{self, RED};
 use compiler::Compiler;
-use pipeline::Messages;
 
 fn main() -> ExitCode {
-    let cli = common::parse_args(&std::env::args_os().collect::<Vec<_>>());
-    common::finish(run(&cli), 1)
+    let args: Vec<_> = std::env::args_os().collect();
+    let own = args.iter().take_while(|arg| *arg != "--");
+    // Clap would only say that `-t` or `-m` is unknown.
+    if own.map(|arg| arg.as_encoded_bytes()).any(build_options::is_target_flag)
+        && <Cli as clap::Parser>::try_parse_from(&args).is_err()
+    {
+        return common::finish(Err(anyhow!(build_options::TARGET_ADVICE)), 2);
+    }
+    common::finish(run(&common::parse_args(&args)), 1)
 }
 
 fn run(cli: &Cli) -> Result<ExitCode> {
-    // Clap leaves these out only for --man.
-    let (Some(device), Some(mode)) = (&cli.cl_device_info, cli.mode) else {
+    // Clap leaves it out only for --man.
+    let Some(mode) = cli.mode else {
         common::man_page(Cli::command(), &mut io::stdout())?;
         return Ok(ExitCode::SUCCESS);
     };
-    let compiler = Compiler::new(common::files::device(device)?, mode, &cli.tools)?;
+    let compiler = Compiler::new(device(cli)?, mode, cli)?;
+    children::end_with_signals().context("cannot watch for signals")?;
     let (Some(source), Some(output)) = (&cli.source, &cli.output) else {
         return cache::run(
             cli,
@@ -39,33 +53,56 @@ fn run(cli: &Cli) -> Result<ExitCode> {
             cli.cache_dir.as_deref().context("--source is missing")?,
         );
     };
-    let words: Vec<_> = cli.build_options.iter().map(String::as_str).collect();
-    let options = parse(&words)?;
-    compiler.check(&options)?;
-    let messages = &mut Messages::Direct;
+    let mut messages = Vec::new();
+    let outcome = compile_one(cli, &compiler, source, output, &mut messages);
+    if !messages.is_empty() {
+        terminal::report(&highlighted(&messages));
+    }
+    outcome.map(|()| ExitCode::SUCCESS)
+}
+
+fn device(cli: &Cli) -> Result<Device> {
+    let device = match &cli.cl_device_info {
+        Some(file) => common::files::device(file)?,
+        None => cli.device.clone().context("--device is missing")?,
+    };
+    cli.with.iter().try_fold(device, |device, name| {
+        device.with(name).with_context(|| {
+            format!(
+                "`{}` is not the name of an extension, a feature or a version of SPIR-V",
+                Escaped(name)
+            )
+        })
+    })
+}
+
+fn compile_one(
+    cli: &Cli,
+    compiler: &Compiler<'_>,
+    source: &Path,
+    output: &Path,
+    messages: &mut Vec<String>,
+) -> Result<()> {
+    let options = build_options::from_command_line(cli)?;
+    let attempt = compiler.attempt(&options, source)?;
     if cli.dry_run {
-        writeln!(io::stdout(), "{}", compiler.plan(&options, source, output, messages)?)?;
-    } else {
-        output::check(source, device, output)?;
-        output::write(output, &compiler.compile(&options, source, messages)?)?;
+        return Ok(writeln!(io::stdout(), "{}", attempt.plan(output, messages)?)?);
     }
-    Ok(ExitCode::SUCCESS)
+    output::check_source(source)?;
+    ensure!(cli.depfile.as_deref() != Some(output), "--depfile and --output name the same file");
+    let compiled = attempt.compile(cli.depfile.is_some(), messages)?;
+    let mut inputs = if cli.depfile.is_some() { compiled.inputs } else { vec![source.into()] };
+    inputs.extend(cli.cl_device_info.clone().filter(|file| file.is_file()));
+    output::check_apart(output, &inputs)?;
+    // The rule comes first, so that a new output never stands beside an old rule.
+    if let Some(depfile) = &cli.depfile {
+        output::check_apart(depfile, &inputs)?;
+        output::write(depfile, &depfile::rule(output, &inputs)?)?;
+    }
+    output::write(output, &compiled.bytes)
 }
 
-/// The suite passes separate words, and Khronos's batch script passes one string.
-fn parse<'a>(words: &'a [&'a str]) -> Result<Options<'a>, Error> {
-    let parser = clopts::Parser::new();
-    match words {
-        [text] if is_one_option_with_spaces(text) => {
-            parser.parse(text).or_else(|_| parser.parse_words(words))
-        }
-        [text] => parser.parse(text),
-        _ => parser.parse_words(words),
-    }
-}
-
-/// Whether `word` is what the suite's shell makes of `-I"my dir"` or `-DX="a b"`.
-fn is_one_option_with_spaces(word: &str) -> bool {
-    let value = word.strip_prefix("-D").or(word.strip_prefix("-I")).unwrap_or(" ");
-    !value.starts_with(' ') && !value.contains(" -") && !value.contains(char::is_control)
+/// The tools write to a pipe and so use no colour. This makes their errors stand out again.
+fn highlighted(messages: &[String]) -> String {
+    messages.join("\n").replace(" error: ", &format!(" {RED}error{RED:#}: "))
 }

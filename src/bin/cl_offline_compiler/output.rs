@@ -1,39 +1,92 @@
 //! Writes a product so that it appears whole or not at all.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use crate::children::uninterrupted;
 use crate::common::files::shown;
 
-/// Refuses a source that cannot be read again, and an output that would replace an input.
-pub fn check(source: &Path, device: &Path, output: &Path) -> Result<()> {
+/// The most links that Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Refuses a source that cannot be read again.
+pub fn check_source(source: &Path) -> Result<()> {
     let metadata =
         fs::metadata(source).with_context(|| format!("cannot read {}", shown(source)))?;
     ensure!(metadata.is_file(), "the source {} is not a regular file", shown(source));
-    let is_output = |input: &Path| {
-        input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input))
-    };
-    ensure!(!is_output(source) && !is_output(device), "the output {} is an input", shown(output));
+    Ok(())
+}
+
+/// Refuses an output that would replace an input.
+pub fn check_apart(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Ok(real) = output.canonicalize() else { return Ok(()) };
+    let is_input = inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
+    ensure!(!is_input, "the output {} is an input", shown(output));
     Ok(())
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    // Renaming would replace a device such as /dev/null, or a link, and not write to it.
-    let written = match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => fs::write(path, bytes),
-        Ok(_) => path.canonicalize().and_then(|path| replace(&path, bytes)),
-        Err(_) => replace(path, bytes),
+    let written = match destination(path) {
+        Destination::Descriptor(1) => {
+            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+        }
+        Destination::Descriptor(2) => io::stderr().write_all(bytes),
+        Destination::File(file) if file.is_file() || !file.exists() => {
+            uninterrupted(|| replace(&file, bytes))
+        }
+        // Renaming would replace a device such as /dev/null, and not write to it.
+        _ => File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes)),
     };
-    written.with_context(|| format!("cannot write {}", shown(path)))
+    // Not as a cause, since a closed pipe would then count as success.
+    written.map_err(|error| anyhow!("cannot write {}: {error}", shown(path)))
+}
+
+enum Destination {
+    /// A file that the caller has open, and may have written to already.
+    Descriptor(u32),
+    File(PathBuf),
+}
+
+/// Follows links, but not the last step from `/dev/stdout` and its like to the file behind it.
+fn destination(path: &Path) -> Destination {
+    if path == Path::new("-") {
+        return Destination::Descriptor(1);
+    }
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let number = path.file_name().and_then(|name| name.to_str()?.parse().ok());
+        let lists_descriptors = || {
+            folder
+                .canonicalize()
+                .is_ok_and(|real| Path::new("/dev/fd").canonicalize().ok() == Some(real))
+        };
+        if let Some(number) = number.filter(|_| lists_descriptors()) {
+            return Destination::Descriptor(number);
+        }
+        let Ok(target) = path.read_link() else { break };
+        path = folder.join(target);
+    }
+    Destination::File(path)
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     // Made as any file is, so that it gets the usual permissions and not a temporary file's.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Ok(earlier) = fs::metadata(path) {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root can give a file away, but any member can keep its group.
+            let _ = fchown(&file, Some(earlier.uid()), Some(earlier.gid()))
+                .or_else(|_| fchown(&file, None, Some(earlier.gid())));
+        }
+        file.as_file().set_permissions(earlier.permissions())?;
+    }
     file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }

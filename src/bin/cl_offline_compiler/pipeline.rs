@@ -1,46 +1,17 @@
 //! Runs clang, and the tool that reads from it, with no shell.
 
 use std::ffi::OsString;
-use std::io::{Read, Seek};
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
+use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow};
 use clopts::engine::Escaped;
 
+use crate::children::Child;
 use crate::common::files::shown;
-use crate::common::terminal::{self, show_words};
-
-/// Where the tools' messages go.
-pub enum Messages {
-    /// Straight to standard error.
-    Direct,
-    /// Into text, so that kernels that are compiled at once do not mix theirs.
-    Collected(Vec<String>),
-}
-
-impl Messages {
-    pub fn add(&mut self, text: &str) {
-        match self {
-            Self::Direct => terminal::report(text),
-            Self::Collected(lines) => lines.push(text.into()),
-        }
-    }
-
-    /// What was collected.
-    pub fn lines(&self) -> &[String] {
-        match self {
-            Self::Direct => &[],
-            Self::Collected(lines) => lines,
-        }
-    }
-
-    fn add_output(&mut self, bytes: &[u8]) {
-        for line in String::from_utf8_lossy(bytes).lines() {
-            self.add(&Escaped(&line.replace('\t', "    ")).to_string());
-        }
-    }
-}
+use crate::common::terminal::show_words;
 
 pub struct Step {
     pub program: PathBuf,
@@ -48,24 +19,55 @@ pub struct Step {
 }
 
 impl Step {
-    fn spawn(&self, stdin: Stdio, stderr: Stdio) -> Result<Child> {
-        let mut command = Command::new(&self.program);
-        let child =
-            command.args(&self.args).stdin(stdin).stdout(Stdio::piped()).stderr(stderr).spawn();
+    fn spawn(&self, stdin: Stdio) -> Result<Child> {
+        let child = Child::spawn(Command::new(&self.program).args(&self.args), stdin);
         child.with_context(|| format!("cannot run {}", shown(&self.program)))
     }
 
-    fn require_success(&self, status: ExitStatus) -> Result<()> {
-        if !status.success() {
-            bail!("{} failed ({status})", shown(&self.program));
-        }
-        Ok(())
+    fn failure(&self, status: ExitStatus, cause: Cause) -> Failure {
+        Failure { cause, error: anyhow!("{} failed ({status})", shown(&self.program)) }
     }
 }
 
 pub struct Pipeline {
     pub clang: Step,
     pub filter: Option<Step>,
+    /// A change to what clang writes, before the filter reads it.
+    pub edit: Option<fn(&mut [u8])>,
+}
+
+/// What came of running a [`Pipeline`].
+pub struct Run {
+    /// What the tools printed, with control characters escaped: a kernel can put any in a file name.
+    pub messages: Vec<String>,
+    /// It stays in memory, so that an interrupted run leaves no file.
+    pub product: Result<Vec<u8>, Failure>,
+}
+
+pub struct Failure {
+    pub cause: Cause,
+    pub error: anyhow::Error,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// Clang found errors in the source.
+    Source,
+    /// The linker found that a function is missing.
+    Undefined,
+    /// A tool crashed, was killed or gave up. Other options would prove nothing.
+    Tool,
+}
+
+impl Run {
+    pub fn failed_by(&self, cause: Cause) -> bool {
+        self.product.as_ref().is_err_and(|failure| failure.cause == cause)
+    }
+
+    /// Clang's errors, each with its place.
+    pub fn errors(&self) -> impl Iterator<Item = &String> {
+        self.messages.iter().filter(|line| line.contains("error: "))
+    }
 }
 
 impl Pipeline {
@@ -80,39 +82,72 @@ impl Pipeline {
         format!("{} > {}", steps.join(" | "), show_words([output.to_string_lossy()]))
     }
 
-    /// Returns the product. It stays in memory, so that an interrupted run leaves no file.
-    pub fn run(&self, messages: &mut Messages) -> Result<Vec<u8>> {
-        // A file never fills up as a pipe would while we wait for the other tool.
-        let log =
-            matches!(messages, Messages::Collected(_)).then(tempfile::tempfile).transpose()?;
-        let stderr = log
-            .as_ref()
-            .map(|log| log.try_clone())
-            .transpose()?
-            .map_or(Stdio::inherit(), Stdio::from);
-        let mut clang = self.clang.spawn(Stdio::inherit(), stderr)?;
-        let filter = self.filter.as_ref().map(|step| {
-            let input = clang.stdout.take().context("clang has no output")?;
-            anyhow::Ok((step, step.spawn(input.into(), Stdio::piped())?.wait_with_output()?))
-        });
-        let compiled = clang.wait_with_output()?;
-        if let Some(mut log) = log {
-            let mut bytes = Vec::new();
-            log.rewind().and_then(|()| log.read_to_end(&mut bytes))?;
-            messages.add_output(&bytes);
-        }
-        let product = match filter.transpose()? {
-            // After an error in the source, the filter can only complain of its empty input. Clang
-            // ends in some other way if the filter went first.
-            Some((step, filtered)) if compiled.status.code() != Some(1) => {
-                messages.add_output(&filtered.stderr);
-                step.require_success(filtered.status)?;
-                filtered.stdout
+    /// The error is for a tool that cannot be started.
+    pub fn run(&self) -> Result<Run> {
+        let mut clang = self.clang.spawn(Stdio::null())?;
+        let (compiled, filtered) = match (&self.filter, self.edit) {
+            (None, _) => (clang.output()?, None),
+            (Some(step), None) => thread::scope(|scope| {
+                let input = clang.take_stdout().context("clang has no output")?;
+                let filter = step.spawn(input.into());
+                // Both are read at once, so that neither waits on a full pipe.
+                let compiled = scope.spawn(|| clang.output());
+                let filtered = filter?.output()?;
+                let compiled = compiled.join().expect("waiting does not panic")?;
+                anyhow::Ok((compiled, Some((step, filtered))))
+            })?,
+            (Some(step), Some(edit)) => {
+                let mut compiled = clang.output()?;
+                edit(&mut compiled.stdout);
+                let mut input = tempfile::tempfile()?;
+                input.write_all(&compiled.stdout).and_then(|()| input.rewind())?;
+                (compiled, Some((step, step.spawn(input.into())?.output()?)))
             }
-            _ => compiled.stdout,
         };
-        self.clang.require_success(compiled.status)?;
-        ensure!(!product.is_empty(), "the tools wrote nothing");
-        Ok(product)
+        let mut messages = lines(&compiled.stderr);
+        let mentions = |messages: &[String], text| messages.iter().any(|line| line.contains(text));
+        let product = match filtered {
+            Some((step, filtered))
+                if !filtered.status.success()
+                    && (compiled.status.success() || lost_its_reader(compiled.status)) =>
+            {
+                messages.extend(lines(&filtered.stderr));
+                let is_undefined = mentions(&messages, "error: undefined ");
+                Err(step.failure(
+                    filtered.status,
+                    if is_undefined { Cause::Undefined } else { Cause::Tool },
+                ))
+            }
+            // The filter can then only complain of its empty input.
+            _ if !compiled.status.success() => {
+                // The driver may end with 1 too when the compiler that it started is killed.
+                let is_source = compiled.status.code() == Some(1)
+                    && !mentions(&messages, "frontend command failed");
+                Err(self
+                    .clang
+                    .failure(compiled.status, if is_source { Cause::Source } else { Cause::Tool }))
+            }
+            Some((_, filtered)) => {
+                messages.extend(lines(&filtered.stderr));
+                Ok(filtered.stdout)
+            }
+            None => Ok(compiled.stdout),
+        };
+        Ok(Run { messages, product })
     }
+}
+
+/// Whether a program ended because of a closed pipe. LLVM's then exit with 74, and a shell with 141.
+fn lost_its_reader(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    if std::os::unix::process::ExitStatusExt::signal(&status) == Some(signal_hook::consts::SIGPIPE)
+    {
+        return true;
+    }
+    matches!(status.code(), Some(74 | 141))
+}
+
+fn lines(bytes: &[u8]) -> Vec<String> {
+    let line = |line: &str| Escaped(&line.replace('\t', "    ")).to_string();
+    String::from_utf8_lossy(bytes).lines().map(line).collect()
 }

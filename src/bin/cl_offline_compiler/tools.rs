@@ -5,11 +5,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clopts::device::{Product, Toolchain};
+use clopts::device::AllowedExtensions;
+use clopts::toolchain::{Product, Toolchain};
 
 use crate::args::ToolSettings;
 use crate::common::files::shown;
-use crate::version;
+use crate::probe;
 
 const OLDEST: u32 = 15;
 
@@ -29,6 +30,8 @@ struct Wanted<'a> {
     package: &'static str,
     flag: &'static str,
     setting: Option<&'a Path>,
+    /// Folders to search before PATH.
+    nearby: Vec<PathBuf>,
 }
 
 impl Wanted<'_> {
@@ -46,7 +49,8 @@ impl Wanted<'_> {
             };
             return Ok(Box::new([found.with_context(missing)?].into_iter()));
         }
-        let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        let mut folders = self.nearby.clone();
+        folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
         Ok(Box::new(folders.into_iter().filter(|folder| folder.is_dir()).flat_map(move |folder| {
             let suffixes =
                 [String::new()].into_iter().chain((OLDEST..=NEWEST).rev().map(|n| format!("-{n}")));
@@ -59,7 +63,7 @@ impl Wanted<'_> {
     /// The candidates that are new enough, with their LLVM releases.
     fn usable(&self) -> Result<impl Iterator<Item = (PathBuf, u32)>> {
         let versioned =
-            self.candidates()?.filter_map(|path| Some((path.clone(), version::of(&path)?)));
+            self.candidates()?.filter_map(|path| Some((path.clone(), probe::release(&path)?)));
         Ok(versioned.filter(|&(_, version)| version >= OLDEST))
     }
 
@@ -77,24 +81,51 @@ impl Wanted<'_> {
 
 impl Tools {
     pub fn find(settings: &ToolSettings, product: &Product) -> Result<Self> {
-        let wanted = |name, package, flag, setting| Wanted { name, package, flag, setting };
-        let clang = wanted("clang", "clang", "--clang or CLOPTS_CLANG", named(&settings.clang));
-        if let Product::Spirv(_) = product {
+        let wanted =
+            |name, package, flag, setting, nearby| Wanted { name, package, flag, setting, nearby };
+        let setting = named(&settings.clang);
+        let clang = wanted("clang", "clang", "--clang or CLOPTS_CLANG", setting, Vec::new());
+        if let Product::Spirv(limits) = product {
             let flag = "--llvm-spirv or CLOPTS_LLVM_SPIRV";
-            return Self::pair(
-                &clang,
-                &wanted("llvm-spirv", "llvm-spirv", flag, named(&settings.llvm_spirv)),
-            );
+            let nearby = setting.and_then(Path::parent).map(PathBuf::from).into_iter().collect();
+            let translator =
+                wanted("llvm-spirv", "llvm-spirv", flag, named(&settings.llvm_spirv), nearby);
+            let mut tools = Self::pair(&clang, &translator)?;
+            if let (Some(path), AllowedExtensions::Only(allowed)) =
+                (&tools.filter, &limits.extensions)
+            {
+                let release = tools.toolchain.translator;
+                let doubtful =
+                    allowed.iter().copied().filter(|extension| !extension.is_known_to(release));
+                tools.toolchain.later_extensions =
+                    doubtful.filter(|&extension| probe::knows(path, extension)).collect();
+            }
+            return Ok(tools);
         }
         let (path, version) = clang.usable()?.next().with_context(|| clang.missing())?;
         let mut tools = Self { clang: path, filter: None, toolchain: Toolchain::new(version) };
         if let Product::CodeObject(..) = product {
-            let lld = wanted("ld.lld", "lld", "--lld or CLOPTS_LLD", named(&settings.lld));
-            tools.filter = Some(lld.candidates()?.next().with_context(|| lld.missing())?);
+            let real = tools.clang.canonicalize()?;
+            let nearby = [&tools.clang, &real].map(|path| path.parent().map(PathBuf::from));
+            let nearby = nearby.into_iter().flatten().collect();
+            let lld = wanted("ld.lld", "lld", "--lld or CLOPTS_LLD", named(&settings.lld), nearby);
+            tools.filter = Some(linker(&lld, version)?);
             tools.toolchain.device_libraries =
-                device_libraries(named(&settings.device_libs), version)?;
+                device_libraries(named(&settings.device_libs), &real, version)?;
         }
         Ok(tools)
+    }
+
+    /// Text that changes when any of the tools does, even one behind a wrapper script.
+    pub fn identity(&self) -> String {
+        let programs = [&self.clang].into_iter().chain(&self.filter);
+        let mut parts: Vec<_> = programs
+            .map(|path| format!("{:?}", (probe::stamp(path), probe::version_text(path))))
+            .collect();
+        let libraries = self.toolchain.device_libraries.read_dir().into_iter().flatten().flatten();
+        parts.extend(libraries.map(|entry| format!("{:?}", probe::stamp(&entry.path()))));
+        parts.sort();
+        parts.concat()
     }
 
     /// The first clang that has a translator of its own release, or else a newer one.
@@ -122,12 +153,25 @@ impl Tools {
     }
 }
 
+/// The lld of clang's own release. Failing that, a newer one is better than an older one.
+fn linker(lld: &Wanted<'_>, clang: u32) -> Result<PathBuf> {
+    let mut others = Vec::new();
+    for path in lld.candidates()? {
+        match probe::release(&path) {
+            Some(release) if release == clang => return Ok(path),
+            release => others.push((release, path)),
+        }
+    }
+    let newest = others.into_iter().rev().max_by_key(|(release, _)| *release);
+    newest.map(|(_, path)| path).with_context(|| lld.missing())
+}
+
 /// An empty setting, such as a variable that was set to nothing, names nothing.
 fn named(setting: &Option<OsString>) -> Option<&Path> {
     setting.as_deref().filter(|name| !name.is_empty()).map(Path::new)
 }
 
-fn device_libraries(setting: Option<&Path>, clang: u32) -> Result<PathBuf> {
+fn device_libraries(setting: Option<&Path>, clang: &Path, release: u32) -> Result<PathBuf> {
     let is_complete = |folder: &Path| folder.join("ocml.bc").is_file();
     if let Some(folder) = setting {
         ensure!(
@@ -137,14 +181,25 @@ fn device_libraries(setting: Option<&Path>, clang: u32) -> Result<PathBuf> {
         );
         return Ok(folder.into());
     }
-    let roots = [
-        format!("/usr/lib/llvm-{clang}/lib/clang/{clang}"),
+    // Those that were installed with this clang come first, since an older one cannot read them.
+    let prefix = clang.ancestors().nth(2).unwrap_or(Path::new("/"));
+    let beside = [
+        format!("lib/clang/{release}"),
+        format!("lib/clang/{release}/lib"),
+        "lib".into(),
+        String::new(),
+    ];
+    let system = [
         format!("/usr/lib/{}-linux-gnu", env::consts::ARCH),
         "/usr/lib64".into(),
         "/opt/rocm".into(),
     ];
-    let roots =
-        env::var_os("ROCM_PATH").map(PathBuf::from).into_iter().chain(roots.map(PathBuf::from));
+    let variable = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let roots = variable("ROCM_PATH")
+        .into_iter()
+        .chain(beside.map(|folder| prefix.join(folder)))
+        .chain(system.map(PathBuf::from))
+        .chain(variable("CONDA_PREFIX").map(|prefix| prefix.join("lib")));
     roots.map(|root| root.join("amdgcn/bitcode")).find(|folder| is_complete(folder)).context(
         "cannot find ROCm's device libraries; install them (Debian: apt install rocm-device-libs), \
          or name their folder with --device-libs or CLOPTS_DEVICE_LIBS",

@@ -1,11 +1,11 @@
 //! `--device-info` and `--target`: what a device or GPU makes of the options.
 
 use std::io;
+use std::path::Path;
 
 use anyhow::Result;
-use clopts::device::{
-    AllowedExtensions, AmdTarget, Commands, Device, Job, Product, SpirvLimits, Toolchain,
-};
+use clopts::device::{AllowedExtensions, AmdTarget, Device, SpirvLimits};
+use clopts::toolchain::{Commands, Job, Product, Toolchain};
 use clopts::{Error, InputLanguage, Options, Stage};
 use serde_json::{Value as Json, json};
 
@@ -31,22 +31,21 @@ pub struct Plan<'a> {
 
 impl Platform {
     pub fn new(args: &Dump) -> Result<Self> {
-        let device = args.device_info.as_deref().map(files::device).transpose()?;
+        let device = args.device_info.as_deref().map(device).transpose()?;
         let spirv = device.as_ref().and_then(Device::spirv_limits);
-        let product = match (&args.target, &spirv, &device) {
-            (Some(target), ..) => {
+        let product = match (&args.target, &device) {
+            (Some(target), _) => {
                 Some(Product::CodeObject(target.clone(), common::force_denormals()?))
             }
-            (None, Some(limits), _) => Some(Product::Spirv(limits.clone())),
-            (None, None, Some(device)) => device.binary_product(common::force_denormals()?),
-            (None, None, None) => None,
+            // A device for which nothing can be made still has options to check.
+            (None, Some(device)) => Product::choose(device, None, common::force_denormals()?).ok(),
+            (None, None) => None,
         };
         Ok(Self { device, spirv, product, toolchain: Toolchain::new(args.llvm) })
     }
 
     pub fn plan(&self, options: &Options<'_>) -> Result<Plan<'_>, Error> {
         let device = self.device.as_ref();
-        device.map_or(Ok(()), |device| device.check(options))?;
         let target = match &self.product {
             Some(Product::CodeObject(target, force)) => {
                 Some((target, target.keeps_denormals(options, *force)))
@@ -65,8 +64,17 @@ impl Platform {
             .as_ref()
             .filter(|_| has_source())
             .map(|p| job(p).commands(&self.toolchain));
+        if commands.is_none() {
+            device.map_or(Ok(()), |device| device.check(options))?;
+        }
         Ok(Plan { spirv: self.spirv.as_ref(), target, commands: commands.transpose()? })
     }
+}
+
+/// A device file, or the generic device of that name if there is no such file.
+fn device(path: &Path) -> Result<Device> {
+    let generic = path.to_str().filter(|_| !path.exists()).and_then(Device::generic);
+    generic.map_or_else(|| files::device(path), Ok)
 }
 
 fn extension_names(limits: &SpirvLimits) -> Vec<&'static str> {

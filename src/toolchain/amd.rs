@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 
-use super::{AmdTarget, ForceDenormals, Toolchain};
+use super::Toolchain;
+use super::arguments::literal_path;
+use crate::device::{AmdTarget, ForceDenormals};
 use crate::{OptionId, Options};
 
 impl AmdTarget {
@@ -19,10 +21,8 @@ impl AmdTarget {
             format!("-mcpu={self}").into(),
             "-Xclang".into(),
             format!("-fdenormal-fp-math-f32={mode}").into(),
+            format!("-mcode-object-version={}", self.code_object_version(options)).into(),
         ];
-        if options.is_given(OptionId::CodeObjectVersion) {
-            args.push(format!("-mcode-object-version={}", options.code_object_version()).into());
-        }
         // The driver picks the device library that flushes from this flag, or else from the
         // processor, and never from the mode above.
         if !keeps && !options.denorms_are_zero() {
@@ -30,8 +30,8 @@ impl AmdTarget {
         }
         if keeps && self.generation() < 9 {
             args.push("-nogpulib".into());
-            for name in self.libraries_that_keep_denormals(options, toolchain.clang) {
-                let path = toolchain.device_libraries.join(name + ".bc").into();
+            for name in self.libraries_that_keep_denormals(options) {
+                let path = literal_path(&toolchain.device_libraries).join(name + ".bc").into();
                 args.extend([
                     "-Xclang".into(),
                     "-mlink-builtin-bitcode".into(),
@@ -41,14 +41,23 @@ impl AmdTarget {
             }
         } else {
             let mut path = OsString::from("--rocm-device-lib-path=");
-            path.push(&toolchain.device_libraries);
+            path.push(literal_path(&toolchain.device_libraries));
             args.push(path);
         }
         args
     }
 
+    /// The option's value or its default. Code for a whole family exists only from version 6 on.
+    fn code_object_version(&self, options: &Options<'_>) -> u32 {
+        let is_family = self.isa_version().ends_with("-generic");
+        if is_family && !options.is_given(OptionId::CodeObjectVersion) {
+            return 6;
+        }
+        options.code_object_version()
+    }
+
     /// The libraries that the driver would link for gfx8, but with `daz_opt` off.
-    fn libraries_that_keep_denormals(&self, options: &Options<'_>, clang: u32) -> Vec<String> {
+    fn libraries_that_keep_denormals(&self, options: &Options<'_>) -> Vec<String> {
         let switches = [
             ("daz_opt", false),
             ("unsafe_math", options.unsafe_math_optimizations()),
@@ -56,13 +65,7 @@ impl AmdTarget {
             ("correctly_rounded_sqrt", options.fp32_correctly_rounded_divide_sqrt()),
             ("wavefrontsize64", true),
         ];
-        let given =
-            options.is_given(OptionId::CodeObjectVersion).then(|| options.code_object_version());
-        let abi = given.unwrap_or(match clang {
-            ..=17 => 4,
-            18..=20 => 5,
-            _ => 6,
-        });
+        let abi = self.code_object_version(options);
         let switch = |(name, on)| format!("oclc_{name}_{}", if on { "on" } else { "off" });
         let versions = [
             format!("oclc_isa_version_{}", self.isa_version()),

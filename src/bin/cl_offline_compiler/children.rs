@@ -1,0 +1,112 @@
+//! Runs the tools so that a signal that ends this program ends them too, and leaves no file behind.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{self, ChildStdout, Command, Output, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempPath;
+
+/// What a signal must clear away.
+struct Outstanding {
+    processes: Vec<u32>,
+    files: Vec<PathBuf>,
+}
+
+static OUTSTANDING: Mutex<Outstanding> =
+    Mutex::new(Outstanding { processes: Vec::new(), files: Vec::new() });
+
+fn outstanding() -> MutexGuard<'static, Outstanding> {
+    OUTSTANDING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Does something that must not be left half done. A signal waits for it.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _held = outstanding();
+    work()
+}
+
+/// A running tool, with both of its outputs piped.
+pub struct Child(process::Child);
+
+impl Child {
+    pub fn spawn(command: &mut Command, stdin: Stdio) -> io::Result<Self> {
+        // With a group of its own, it can be ended together with what it starts in turn.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        let mut outstanding = outstanding();
+        let child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        outstanding.processes.push(child.id());
+        Ok(Self(child))
+    }
+
+    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
+        self.0.stdout.take()
+    }
+
+    pub fn output(self) -> io::Result<Output> {
+        let id = self.0.id();
+        let output = self.0.wait_with_output();
+        outstanding().processes.retain(|&other| other != id);
+        output
+    }
+}
+
+/// A temporary file for a tool to write.
+pub struct Scratch(TempPath);
+
+impl Scratch {
+    pub fn new() -> io::Result<Self> {
+        let mut outstanding = outstanding();
+        let path = tempfile::NamedTempFile::new()?.into_temp_path();
+        outstanding.files.push(path.to_path_buf());
+        Ok(Self(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        outstanding().files.retain(|other| other != self.path());
+    }
+}
+
+/// From now on, a signal ends the tools and then this program.
+#[cfg(unix)]
+pub fn end_with_signals() -> io::Result<()> {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    let ignored = ignored_signals().unwrap_or_default();
+    let fatal = [SIGHUP, SIGINT, SIGQUIT, SIGTERM]
+        .into_iter()
+        .filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    let mut signals = signal_hook::iterator::Signals::new(fatal)?;
+    std::thread::Builder::new().spawn(move || {
+        let Some(signal) = signals.forever().next() else { return };
+        // Held to the end, so that nothing more is started or written.
+        let outstanding = outstanding();
+        for group in outstanding.processes.iter().filter_map(|&id| Pid::from_raw(id as i32)) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+        outstanding.files.iter().for_each(|file| drop(std::fs::remove_file(file)));
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    })?;
+    Ok(())
+}
+
+/// Windows sends Ctrl-C to every program of a console.
+#[cfg(not(unix))]
+pub fn end_with_signals() -> io::Result<()> {
+    Ok(())
+}
+
+/// The bits of the signals that the caller, such as `nohup`, wants ignored. Only Linux tells.
+#[cfg(unix)]
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    u64::from_str_radix(status.split_once("SigIgn:")?.1.split_whitespace().next()?, 16).ok()
+}

@@ -1,0 +1,75 @@
+//! Cures for the faults of llvm-spirv that lie in single instructions. Each changes only what is
+//! invalid as it stands, so it is safe for every release.
+
+use std::collections::{HashMap, HashSet};
+
+use ::spirv::{Decoration, Op, SamplerFilterMode};
+
+use super::instructions::{Instruction, Spirv};
+
+/// Release 19 writes a program-scope `&array[1]` as an offset in bytes, but applies it to a pointer
+/// to the whole array, so that it counts arrays. The pointer must first become one to bytes.
+pub(super) fn byte_offsets(module: &mut Spirv<'_>) {
+    let is_offset = |op| op == Op::PtrAccessChain as u32 || op == Op::InBoundsPtrAccessChain as u32;
+    let mut types = HashMap::new();
+    for mut global in std::mem::take(&mut module.globals) {
+        if let &[pointer, _, op, base, _] = global.of(Op::SpecConstantOp)
+            && is_offset(op)
+            && types.get(&base).is_some_and(|&of_base| of_base != pointer)
+        {
+            let cast = module.new_id();
+            let operands = [pointer, cast, Op::Bitcast as u32, base];
+            module.globals.push(Instruction::new(Op::SpecConstantOp, &operands));
+            global.operands.to_mut()[3] = cast;
+        }
+        if let (Some(Op::Variable | Op::SpecConstantOp), &[kind, id, ..]) =
+            (global.op, &*global.operands)
+        {
+            types.insert(id, kind);
+        }
+        module.globals.push(global);
+    }
+}
+
+/// An address with an offset counts as a specialization constant, and so must an array or a
+/// structure that holds one. Releases 15 and 19 write a plain constant.
+pub(super) fn composites(module: &mut Spirv<'_>) {
+    let mut specialized = HashSet::new();
+    for global in &mut module.globals {
+        if let [_, _, members @ ..] = global.of(Op::ConstantComposite)
+            && members.iter().any(|member| specialized.contains(member))
+        {
+            *global = Instruction::new(Op::SpecConstantComposite, &global.operands);
+        }
+        if let Some(Op::SpecConstantOp | Op::SpecConstantComposite) = global.op {
+            specialized.extend(global.operands.get(1).copied());
+        }
+    }
+}
+
+/// For `convert_uchar_sat_rte(int)`, release 19 keeps the rounding mode. Between integers it has no
+/// effect, and is invalid.
+pub(super) fn rounding_modes(module: &mut Spirv<'_>) {
+    let is_integral = |instruction: &&Instruction<'_>| {
+        matches!(
+            instruction.op,
+            Some(Op::SConvert | Op::UConvert | Op::SatConvertSToU | Op::SatConvertUToS)
+        )
+    };
+    let conversions: HashSet<_> =
+        module.code.iter().filter(is_integral).filter_map(|found| found.operands.get(1)).collect();
+    module.globals.retain(|global| {
+        !matches!(global.of(Op::Decorate), [target, decoration, ..]
+            if *decoration == Decoration::FPRoundingMode as u32 && conversions.contains(target))
+    });
+}
+
+/// For a sampler that names no filter, releases 15 and 19 write -1. Runtimes that compile such
+/// source take the nearest pixel.
+pub(super) fn samplers(module: &mut Spirv<'_>) {
+    for global in &mut module.globals {
+        if let [_, _, _, _, u32::MAX] = global.of(Op::ConstantSampler) {
+            global.operands.to_mut()[4] = SamplerFilterMode::Nearest as u32;
+        }
+    }
+}
