@@ -1,14 +1,14 @@
 //! Runs the generator on the tables that the enabled features need.
 
 // A package cannot be its own build dependency, so the generator is mounted here.
-#[expect(dead_code, reason = "the library uses the rest")]
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/codegen/mod.rs"]
 mod codegen;
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/engine"]
 mod engine {
-    pub mod fingerprint;
+    pub mod table;
 }
-
 #[cfg(feature = "cli")]
 #[path = "layer/build.rs"]
 mod layer;
@@ -25,8 +25,4 @@ fn main() {
     }
     #[cfg(feature = "cli")]
     layer::build();
-    // Tests have no build script of their own, and they need this feature anyway.
-    if cfg!(feature = "cli") {
-        Generator::new("tests/data/toy.ron").run();
-    }
 }

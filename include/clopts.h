@@ -1,12 +1,16 @@
 /* clopts: a parser for OpenCL build-option strings. C99 and C++.
  * SPDX-License-Identifier: MIT OR Apache-2.0
  *
- * clopts_parse and clopts_link return a result, which owns a copy of its input and must be given
- * to clopts_free once. Every pointer that a result hands out is valid until then.
+ * A function that returns a clopts_result makes a new one, which owns a copy of its input and must
+ * be given to clopts_free once. Every pointer that a result hands out is valid until then.
  *
  * There is no global state. Any number of threads may parse, and may read one result, at once.
- * Strings are UTF-8 and end in a NUL. Any pointer argument may be NULL: a NULL string is empty, a
- * NULL result counts as refused, and nothing is written to a NULL output.
+ * Strings end in a NUL. Options may be in any encoding: paths and values keep their bytes. Any
+ * pointer argument may be NULL: a NULL string is empty, a NULL result counts as refused, and nothing
+ * is written to a NULL output.
+ *
+ * The structs and numbers here never change. What later releases add comes as new functions and
+ * flags, and as names: of options, choices, buckets, vendors and runtimes.
  */
 #ifndef CLOPTS_H
 #define CLOPTS_H
@@ -19,6 +23,7 @@ extern "C" {
 #endif
 
 typedef struct clopts_result clopts_result;
+typedef struct clopts_table clopts_table;
 
 /* The OpenCL call that the options are for. */
 enum { CLOPTS_STAGE_BUILD = 0, CLOPTS_STAGE_COMPILE = 1, CLOPTS_STAGE_LINK = 2 };
@@ -36,10 +41,14 @@ enum {
     /* After any layers, read AMD_OCL_BUILD_OPTIONS and AMD_OCL_BUILD_OPTIONS_APPEND; at link,
      * AMD_OCL_LINK_OPTIONS and AMD_OCL_LINK_OPTIONS_APPEND. As with getenv, no other thread may
      * change the environment meanwhile. */
-    CLOPTS_FLAG_ENVIRONMENT = 2
+    CLOPTS_FLAG_ENVIRONMENT = 2,
+    /* Put advice about other runtimes in the log too, such as the warning not-portable. */
+    CLOPTS_FLAG_ADVICE = 4,
+    /* Keep all warnings out of the log. clopts_table_warn chooses them one by one. */
+    CLOPTS_FLAG_NO_WARNINGS = 8
 };
 
-/* The vendors whose options are known. */
+/* Vendors whose options clopts_parse knows. Excluding any also excludes those with no bit here. */
 enum {
     CLOPTS_OWNER_AMD = 1,
     CLOPTS_OWNER_NVIDIA = 2,
@@ -60,7 +69,7 @@ typedef struct clopts_config {
     int stage;                /* a CLOPTS_STAGE value */
     int unknown;              /* a CLOPTS_UNKNOWN value */
     uint32_t flags;           /* CLOPTS_FLAG bits */
-    uint32_t excluded_owners; /* CLOPTS_OWNER bits: their options count as unknown */
+    uint32_t excluded_owners; /* CLOPTS_OWNER bits: their options do not exist */
     /* Read as this runtime does: "amd", "nvidia", "pocl", "intel-cpu", "khronos" or one such as
      * "khronos:1.2". */
     const char *runtime;
@@ -68,9 +77,14 @@ typedef struct clopts_config {
     size_t layer_count;
 } clopts_config;
 
-/* Reads a string. Ask clopts_cl_error whether it was accepted. The result is NULL only after a
- * fault inside the library. */
+/* Reads a string with the options of the standard and of every vendor. Ask clopts_cl_error whether
+ * it was accepted. The result is NULL only after a fault inside the library. */
 clopts_result *clopts_parse(const char *options, const clopts_config *config);
+
+/* The same with a table of your own, described below. The configuration must then have no
+ * `excluded_owners` and no `runtime`. A NULL table is that of clopts_parse. */
+clopts_result *clopts_parse_with(const clopts_table *table, const char *options,
+                                 const clopts_config *config);
 
 void clopts_free(clopts_result *result);
 
@@ -89,8 +103,8 @@ const char *clopts_help(const clopts_result *result);
  * them. */
 const char *clopts_canonical(const clopts_result *result);
 
-/* 64 hexadecimal digits that stand for the stage and the canonical form, or NULL if there is none.
- * A cache must add the source, its headers, the device and the compiler's version. */
+/* 64 hexadecimal digits that stand for the stage, the language and the canonical form, or NULL if
+ * there is none. A cache must add the source, its headers, the device and the compiler. */
 const char *clopts_key(const clopts_result *result);
 
 enum {
@@ -107,19 +121,23 @@ enum {
  * is empty if the options were refused. */
 const char *const *clopts_bucket(const clopts_result *result, int bucket, int *argc);
 
+/* The same for any bucket by its name, such as "frontend" or one that your own options go to. */
+const char *const *clopts_named_bucket(const clopts_result *result, const char *name, int *argc);
+
 /* Options are named by their positive spelling, with the dashes and without a value: "-O",
  * "-cl-std", "-fbin-exe", "--sr-threshold". */
 
 /* 1 if the option was written, itself or through an alias; otherwise 0. */
 int clopts_is_given(const clopts_result *result, const char *name);
 
-/* What a getter returns. It writes its output only with CLOPTS_OK. */
+/* What a getter or clopts_set returns. A getter writes its output only with CLOPTS_OK. */
 enum {
     CLOPTS_OK = 0,
     CLOPTS_UNSET = 1, /* not given, and there is no default */
     CLOPTS_NO_SUCH_OPTION = 2,
     CLOPTS_WRONG_TYPE = 3, /* also for an alias, and for a list such as -D: read the buckets */
-    CLOPTS_REFUSED = 4
+    CLOPTS_REFUSED = 4,
+    CLOPTS_INVALID_VALUE = 5 /* only from clopts_set */
 };
 
 /* Each gives the final value, after aliases and implications. */
@@ -129,6 +147,29 @@ int clopts_get_int(const clopts_result *result, const char *name, int64_t *value
 int clopts_get_string(const clopts_result *result, const char *name, const char **value);
 /* The three sizes of -wgs. */
 int clopts_get_sizes(const clopts_result *result, const char *name, uint32_t value[3]);
+
+/* Changes one option, as a runtime does when it overrules the application. The value is written as
+ * in a string but without quotes, and as "1" or "0" for a flag; a list such as -D gains an item.
+ * NULL takes the option away. Implications, buckets, the canonical form and the key all follow; the
+ * log and earlier pointers stay as they were. No other thread may use the result meanwhile.
+ *
+ * With CLOPTS_INVALID_VALUE nothing has changed: the value is wrong, the option is illegal at this
+ * stage, or another option implies the opposite. */
+int clopts_set(clopts_result *result, const char *name, const char *value);
+
+/* 1 if an intermediate file is to be kept. `artefact` is a bit of -dump-flags, such as "source",
+ * "isa" or "linked-bitcode". */
+int clopts_dumps(const clopts_result *result, const char *artefact);
+
+/* The path of such a file: PREFIX_BUILD_DEVICE and then `suffix`, with `process` for %pid%. Returns
+ * its length. If that is `size` or more, `path` is left empty. */
+size_t clopts_dump_path(const clopts_result *result, uint32_t process, uint32_t build,
+                        const char *device, const char *suffix, char *path, size_t size);
+
+/* Checks accepted options against a device's version and extensions. `device` is the text of a
+ * device file, with lines such as CL_DEVICE_VERSION="OpenCL 1.2". The new result is the same
+ * options, or a refusal. */
+clopts_result *clopts_check_device(const clopts_result *result, const char *device);
 
 /* One input of clLinkProgram. */
 typedef struct clopts_module {
@@ -147,6 +188,71 @@ const clopts_result *clopts_linked_module(const clopts_result *linked, size_t in
 
 /* The names of the settings on which the modules still disagree, in the form of a bucket. */
 const char *const *clopts_conflicts(const clopts_result *linked, int *count);
+
+/* A table of your own. It starts with the standard's options and -h, whose text has `title` as its
+ * heading. Set it up once, from one thread; after that any number of threads may parse with it.
+ * Results do not need the table to outlive them. */
+clopts_table *clopts_table_new(const char *title);
+void clopts_table_free(clopts_table *table);
+
+/* Adds one option of any vendor by its short name, such as "-U" or "-cl-nv-verbose". */
+void clopts_table_pick(clopts_table *table, const char *name);
+
+/* Adds all the options of a vendor, such as "AMD", "NVIDIA" or "Intel CPU". */
+void clopts_table_vendor(clopts_table *table, const char *name);
+
+/* Leaves out an option of the standard or of a vendor. You may then declare it afresh. */
+void clopts_table_without(clopts_table *table, const char *name);
+
+enum {
+    CLOPTS_TYPE_FLAG = 0,   /* no value */
+    CLOPTS_TYPE_BOOL = 1,   /* 0 or 1 */
+    CLOPTS_TYPE_INT = 2,    /* from `min` to `max`; if both are 0, any unsigned 32-bit number */
+    CLOPTS_TYPE_CHOICE = 3, /* one of `choices` */
+    CLOPTS_TYPE_TEXT = 4,
+    CLOPTS_TYPE_PATH = 5
+};
+
+enum {
+    /* Where the value stands. With none of these three, it follows an equals sign. */
+    CLOPTS_OPTION_EQUALS = 1,
+    CLOPTS_OPTION_SPACE = 2,
+    CLOPTS_OPTION_JOINED = 4,
+    CLOPTS_OPTION_LINK = 8,        /* also legal when linking an executable */
+    CLOPTS_OPTION_LIBRARY = 16,    /* also legal when linking a library */
+    CLOPTS_OPTION_PER_MODULE = 32, /* may differ between the modules of a program */
+    CLOPTS_OPTION_REPEATS = 64,    /* every occurrence is kept, in its bucket */
+    CLOPTS_OPTION_NEGATABLE = 128, /* the flag -fNAME also has -fno-NAME */
+    CLOPTS_OPTION_SUPPORT = 256    /* listed by -h=support but not by -h */
+};
+
+/* Only `name` and `help` are needed. */
+typedef struct clopts_option {
+    const char *name;           /* with its dashes */
+    int type;                   /* a CLOPTS_TYPE value */
+    uint32_t flags;             /* CLOPTS_OPTION bits */
+    const char *help;           /* what the option does */
+    const char *bucket;         /* where it is passed on: "frontend", or a name of your own */
+    const char *default_value;  /* "0" or "1", a decimal number, a choice or text */
+    int64_t min, max;           /* the range of an integer */
+    const char *const *choices; /* with NULL after the last */
+    const char *placeholder;    /* what stands for the value in help */
+} clopts_option;
+
+/* Declares an option. The table takes a copy. */
+void clopts_table_add(clopts_table *table, const clopts_option *option);
+
+/* Adds the options of a table file, given as its text, for what a clopts_option cannot say: aliases,
+ * implications and conflicts. docs/tables.md describes the format. */
+void clopts_table_extend(clopts_table *table, const char *ron);
+
+/* Says whether one kind of warning, such as "overridden" or "deprecated", or "all", reaches the
+ * log. At first all do. */
+void clopts_table_warn(clopts_table *table, const char *code, int wanted);
+
+/* The first mistake in the calls above, or NULL. It is valid until the table is changed or freed.
+ * Parsing with a table that has a mistake gives -30, with the same text in the log. */
+const char *clopts_table_error(const clopts_table *table);
 
 #ifdef __cplusplus
 }

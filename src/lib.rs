@@ -23,6 +23,7 @@
 //!
 //! | Feature | Gives |
 //! |---|---|
+//! | `standard` | What a table of your own needs when it extends the standard's options |
 //! | `opencl` | `parse`, `Parser`, `Options` and the `portability` module |
 //! | `spirv` | The `spirv` module: the options of `llvm-spirv` |
 //! | `device` | The `device` module: device files, AMD targets and compiler command lines |
@@ -49,19 +50,27 @@ pub mod engine;
 #[cfg(feature = "live")]
 #[doc(hidden)]
 pub mod live;
+mod named_enum;
 #[cfg(feature = "opencl")]
 mod opencl;
 #[cfg(feature = "opencl")]
 pub mod portability;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod report;
 #[cfg(feature = "spirv")]
 pub mod spirv;
+#[cfg(feature = "standard")]
+pub mod standard;
 #[cfg(feature = "device")]
 pub mod toolchain;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod watch;
 
-#[cfg(feature = "opencl")]
-pub use engine::{Origin, Value, input::Layer, parsed::Unknown};
+#[cfg(feature = "standard")]
+pub use engine::{Layer, Origin, Unknown, Value};
 #[cfg(feature = "opencl")]
 pub use opencl::*;
+#[cfg(feature = "standard")]
+pub use standard::{CacheKey, Compare, DumpContext, Error, Macro, Preprocessor, Stage, Version};

@@ -3,13 +3,16 @@
 use std::ffi::{c_char, c_int};
 use std::ptr;
 
-use super::outcome::{CL_INVALID_VALUE, Outcome};
-use crate::engine::Diagnostics;
-use crate::engine::input::Input;
-use crate::{Error, Layer, Options, Owners, Parser, Stage, Unknown};
+use super::outcome::Outcome;
+use super::table::{ADVICE, TableHandle};
+use super::{array, bytes, create};
+use crate::engine::Input;
+use crate::{Layer, Owners, Parser, Stage, TABLE, Unknown};
 
 const INTERNAL: u32 = 1;
 const ENVIRONMENT: u32 = 2;
+const WITH_ADVICE: u32 = 4;
+const NO_WARNINGS: u32 = 8;
 
 /// By their numbers in the header, which must not follow the order of a table.
 const STAGES: [Stage; 3] = [Stage::Build, Stage::Compile, Stage::Link];
@@ -26,24 +29,24 @@ const OWNERS: [Owners; 6] = [
 /// `clopts_layer`.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(super) struct RawLayer {
-    pub name: *const c_char,
-    pub options: *const c_char,
+struct RawLayer {
+    name: *const c_char,
+    options: *const c_char,
 }
 
 #[repr(C)]
-pub(super) struct Config {
+struct Config {
     stage: c_int,
     unknown: c_int,
     flags: u32,
     excluded_owners: u32,
-    pub runtime: *const c_char,
-    pub layers: *const RawLayer,
-    pub layer_count: usize,
+    runtime: *const c_char,
+    layers: *const RawLayer,
+    layer_count: usize,
 }
 
 impl Config {
-    pub(super) const DEFAULT: Self = Self {
+    const DEFAULT: Self = Self {
         stage: 0,
         unknown: 0,
         flags: 0,
@@ -54,36 +57,21 @@ impl Config {
     };
 
     #[inline]
-    pub(super) fn parse<'a>(
-        &self,
-        text: &[u8],
-        runtime: &[u8],
-        layers: impl Iterator<Item = (&'a [u8], &'a [u8])>,
-    ) -> Outcome {
-        match self.parser(runtime) {
-            Ok(parser) => self.read(parser, text, layers).into(),
-            Err(mistake) => {
-                Outcome::failure(CL_INVALID_VALUE, &format!("in clopts_config, {mistake}"))
-            }
-        }
-    }
-
-    #[inline]
     fn parser(&self, runtime: &[u8]) -> Result<Parser, String> {
         let stage = STAGES.get(self.stage as usize).ok_or("`stage` is not a CLOPTS_STAGE value")?;
         let unknown =
             POLICIES.get(self.unknown as usize).ok_or("`unknown` is not a CLOPTS_UNKNOWN value")?;
-        if self.flags & !(INTERNAL | ENVIRONMENT) != 0 {
+        if self.flags & !(INTERNAL | ENVIRONMENT | WITH_ADVICE | NO_WARNINGS) != 0 {
             return Err("`flags` has a bit that this version does not know".into());
         }
-        let excluded =
-            OWNERS.into_iter().zip(0..).filter(|(_, bit)| self.excluded_owners >> bit & 1 == 1);
-        let owners = excluded.map(|(owner, _)| owner).collect::<Owners>().complement();
-        let parser = Parser::new()
-            .stage(*stage)
-            .unknown(*unknown)
-            .owners(owners)
-            .internal(self.flags & INTERNAL != 0);
+        let mut parser =
+            Parser::new().stage(*stage).unknown(*unknown).internal(self.flags & INTERNAL != 0);
+        // A caller that has chosen its vendors must not gain those that a later release adds.
+        if self.excluded_owners != 0 {
+            let kept =
+                OWNERS.into_iter().zip(0..).filter(|(_, bit)| self.excluded_owners >> bit & 1 == 0);
+            parser = parser.owners(kept.map(|(owner, _)| owner).collect());
+        }
         if runtime.is_empty() {
             return Ok(parser);
         }
@@ -93,25 +81,75 @@ impl Config {
             .map_err(|e| e.to_string())
     }
 
-    #[inline]
-    fn read<'a>(
-        &self,
-        parser: Parser,
-        text: &[u8],
-        raw_layers: impl Iterator<Item = (&'a [u8], &'a [u8])>,
-    ) -> Result<Options<'static>, Error> {
-        let refuse =
-            |error, layer: Option<&str>| parser.refuse(Diagnostics::not_utf8(error, layer));
-        let text = str::from_utf8(text).map_err(|error| refuse(error, None))?;
-        let mut layers = Vec::new();
-        for (name, options) in raw_layers {
-            let name = String::from_utf8_lossy(name).into_owned();
-            let text = str::from_utf8(options).map_err(|error| refuse(error, Some(&name)))?.into();
-            layers.push(Layer { name, text });
+    fn muted(&self, by_default: u64) -> u64 {
+        match self.flags {
+            flags if flags & NO_WARNINGS != 0 => u64::MAX,
+            flags if flags & WITH_ADVICE != 0 => by_default & !ADVICE,
+            _ => by_default,
         }
-        if self.flags & ENVIRONMENT != 0 {
-            layers.extend(Layer::from_environment(parser.stage)?);
-        }
-        parser.read(Input::text(text.to_owned()).with_layers(layers))
     }
+
+    /// # Safety
+    /// The pointers in the configuration are null or valid.
+    #[inline]
+    unsafe fn parse(
+        &self,
+        text: &[u8],
+        table: Option<&TableHandle>,
+    ) -> Result<Box<Outcome>, String> {
+        // SAFETY: promised by the caller.
+        let (runtime, layers) =
+            unsafe { (bytes(self.runtime), array(self.layers, self.layer_count)) };
+        let parser =
+            self.parser(runtime).map_err(|mistake| format!("in clopts_config, {mistake}"))?;
+        // SAFETY: as above.
+        let layer = |&RawLayer { name, options }| unsafe {
+            Layer { name: String::from_utf8_lossy(bytes(name)).into(), text: bytes(options).into() }
+        };
+        let mut layers: Vec<_> = layers.iter().map(layer).collect();
+        if self.flags & ENVIRONMENT != 0 {
+            layers.extend(Layer::from_environment(parser.settings.stage).into_iter().flatten());
+        }
+        let input = Input::bytes(text.to_owned()).with_layers(layers);
+        let Some(handle) = table else {
+            return Ok(Outcome::read(
+                parser.settings.request(&TABLE, input),
+                parser,
+                None,
+                self.muted(ADVICE),
+            ));
+        };
+        if self.excluded_owners != 0 || !runtime.is_empty() {
+            return Err(
+                "in clopts_config, `excluded_owners` and `runtime` are not for a table of your own"
+                    .into(),
+            );
+        }
+        let built = handle.built().map_err(|mistake| mistake.to_string_lossy().into_owned())?;
+        Ok(Outcome::read(
+            parser.settings.request(built.table(), input),
+            parser,
+            Some(built),
+            self.muted(handle.muted),
+        ))
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clopts_parse(options: *const c_char, config: *const Config) -> *mut Outcome {
+    // SAFETY: the header asks the same of both functions.
+    unsafe { clopts_parse_with(ptr::null(), options, config) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clopts_parse_with(
+    table: *const TableHandle,
+    options: *const c_char,
+    config: *const Config,
+) -> *mut Outcome {
+    // SAFETY: the header asks for null or valid pointers, here and inside `config`.
+    let parse = || unsafe {
+        config.as_ref().unwrap_or(&Config::DEFAULT).parse(bytes(options), table.as_ref())
+    };
+    create(|| parse().unwrap_or_else(|mistake| Outcome::misuse(&mistake)))
 }

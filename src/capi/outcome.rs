@@ -3,43 +3,56 @@
 //! Each string is made at the first request and then kept, so that its pointer lives as long as
 //! the result and many threads can ask at once.
 
+use std::borrow::Cow;
 use std::ffi::{CStr, CString};
-use std::sync::OnceLock;
+use std::mem;
+use std::sync::{Arc, OnceLock};
 
 use super::string_list::StringList;
-use crate::engine::Attributes;
-use crate::{Bucket, Conflict, Error, Module, OptionId, Options, Value};
+use super::table::BuiltTable;
+use crate::engine::private::help;
+use crate::engine::{Diagnostics, Entry, Row};
+use crate::standard::{Call, Conflict, Reading, Request};
+use crate::{Bucket, Error, Options, Parser, TABLE};
 
-pub(super) const CL_INVALID_VALUE: i32 = -30;
+const CL_INVALID_VALUE: i32 = -30;
 
-/// By their numbers in the header; the number after the last is for unknown options.
-const BUCKETS: [Bucket; 6] = [
-    Bucket::Runtime,
-    Bucket::Frontend,
-    Bucket::Link,
-    Bucket::Backend,
-    Bucket::Finalizer,
-    Bucket::Vendor,
-];
+/// The two sizes of result that a table made in C can have, in cells.
+const SMALL: usize = 128;
+pub(super) const LARGEST: usize = 4096;
 
-/// `clopts_status`.
-#[derive(Clone, Copy)]
-pub(super) enum Status {
-    Ok = 0,
-    Unset = 1,
-    NoSuchOption = 2,
-    WrongType = 3,
-    Refused = 4,
+#[expect(
+    clippy::large_enum_variant,
+    reason = "the large one is the usual one, and saves an allocation"
+)]
+enum Verdict {
+    /// Accepted under the table of all vendors.
+    Shipped(Options<'static>),
+    /// Accepted under a runtime's own table, which the options refer into.
+    Own(Box<Call<'static>>, Arc<BuiltTable>),
+    /// The OpenCL code and the log.
+    Refused(i32, String),
 }
 
 type Lazy = OnceLock<Option<CString>>;
 
 pub(super) struct Outcome {
-    /// The options, or the code and the log of a refusal.
-    result: Result<Options<'static>, (i32, String)>,
+    verdict: Verdict,
+    /// One bit for each kind of warning that is kept out of the log.
+    muted: u64,
     pub modules: Vec<Outcome>,
-    conflicts: Vec<Conflict>,
-    buckets: [OnceLock<StringList>; BUCKETS.len() + 1],
+    pub conflicts: Vec<Conflict<&'static str>>,
+    /// What this was before each change, first things first. Their strings must stay alive.
+    earlier: Vec<Outcome>,
+    /// Nearly every caller wants this one, and many want nothing else.
+    frontend: OnceLock<StringList>,
+    strings: OnceLock<Box<Strings>>,
+}
+
+#[derive(Default)]
+struct Strings {
+    buckets: OnceLock<Vec<OnceLock<StringList>>>,
+    unknown: OnceLock<StringList>,
     conflicting_options: OnceLock<StringList>,
     texts: OnceLock<Vec<Lazy>>,
     log: Lazy,
@@ -48,133 +61,210 @@ pub(super) struct Outcome {
     key: Lazy,
 }
 
-impl From<Result<Options<'static>, Error>> for Outcome {
-    #[inline]
-    fn from(result: Result<Options<'static>, Error>) -> Self {
-        Self::new(result.map_err(|error| (error.cl_error(), format!("{error}\n"))))
-    }
-}
-
-fn lazy(cell: &Lazy, make: impl FnOnce() -> Option<String>) -> Option<&CStr> {
+fn lazy<T: Into<Vec<u8>>>(cell: &Lazy, make: impl FnOnce() -> Option<T>) -> Option<&CStr> {
     cell.get_or_init(|| CString::new(make()?).ok()).as_deref()
 }
 
 impl Outcome {
+    #[inline(always)]
+    fn new(verdict: Verdict, muted: u64) -> Box<Self> {
+        let (frontend, strings) = (OnceLock::new(), OnceLock::new());
+        Box::new(Self {
+            verdict,
+            muted,
+            modules: vec![],
+            conflicts: vec![],
+            earlier: vec![],
+            frontend,
+            strings,
+        })
+    }
+
+    /// Reads a request, for `table` or else for the table of all vendors.
     #[inline]
-    fn new(result: Result<Options<'static>, (i32, String)>) -> Self {
-        Self {
-            result,
-            modules: Vec::new(),
-            conflicts: Vec::new(),
-            buckets: Default::default(),
-            conflicting_options: OnceLock::new(),
-            texts: OnceLock::new(),
-            log: OnceLock::new(),
-            help: OnceLock::new(),
-            canonical: OnceLock::new(),
-            key: OnceLock::new(),
+    pub(super) fn read(
+        request: Request<'static>,
+        parser: Parser,
+        table: Option<&Arc<BuiltTable>>,
+        muted: u64,
+    ) -> Box<Self> {
+        let mut outcome = match table.cloned() {
+            None => Self::new(Verdict::Shipped(Options { call: request.unread(), parser }), muted),
+            Some(table) => Self::new(Verdict::Own(unread_on_heap(request), table), muted),
+        };
+        let read = match &mut outcome.verdict {
+            Verdict::Shipped(options) => parser.reading.read(&mut options.call),
+            Verdict::Own(call, _) => ().read(call),
+            Verdict::Refused(..) => Ok(()),
+        };
+        read.map_or_else(Self::refused, |()| outcome)
+    }
+
+    pub(super) fn refused(error: Error) -> Box<Self> {
+        Self::new(Verdict::Refused(error.cl_error(), format!("{error}\n")), 0)
+    }
+
+    /// The answer to a call that was made wrongly.
+    pub(super) fn misuse(message: &str) -> Box<Self> {
+        Self::new(Verdict::Refused(CL_INVALID_VALUE, format!("error: {message}\n")), 0)
+    }
+
+    /// A refusal with the code that this result's own parser would give.
+    pub(super) fn refusal(&self, errors: Diagnostics) -> Box<Self> {
+        match &self.verdict {
+            Verdict::Shipped(options) => Self::refused(options.parser.refuse(errors)),
+            _ => Self::refused(
+                ().refuse(self.call().map(|call| call.stage).unwrap_or_default(), errors),
+            ),
         }
     }
 
-    pub(super) fn failure(cl_error: i32, message: &str) -> Self {
-        Self::new(Err((cl_error, format!("error: {message}\n"))))
+    pub(super) fn with_cl_error(mut self: Box<Self>, cl_error: i32) -> Box<Self> {
+        if let Verdict::Refused(code, _) = &mut self.verdict {
+            *code = cl_error;
+        }
+        self
     }
 
-    pub(super) fn link(link: &Options<'_>, modules: &[Module<'_>]) -> Self {
-        match link.link(modules) {
-            Ok(linked) => Self {
-                modules: linked.modules.into_iter().map(|options| Self::new(Ok(options))).collect(),
-                conflicts: linked.conflicts,
-                ..Self::new(Ok(link.clone().into_owned()))
-            },
-            Err(error) => Err(error).into(),
+    /// Reads a request that was made from this result.
+    pub(super) fn derive(&self, request: Request<'static>) -> Box<Self> {
+        let table = if let Verdict::Own(_, table) = &self.verdict { Some(table) } else { None };
+        let parser = Parser { settings: request.settings(), ..Parser::new() };
+        Self::read(request, parser, table, self.muted)
+    }
+
+    /// The same verdict, in a result of its own.
+    pub(super) fn duplicate(&self) -> Box<Self> {
+        match &self.verdict {
+            Verdict::Shipped(options) => Self::new(Verdict::Shipped(options.clone()), self.muted),
+            Verdict::Own(call, _) => self.derive(call.request(call.parsed.input.clone())),
+            Verdict::Refused(code, log) => Self::new(Verdict::Refused(*code, log.clone()), 0),
         }
     }
 
-    pub(super) fn options(&self) -> Option<&Options<'static>> {
-        self.result.as_ref().ok()
+    /// Takes on other options, and keeps alive what has been handed out.
+    pub(super) fn replace(&mut self, changed: Self) {
+        let mut old = mem::replace(self, changed);
+        (self.modules, self.earlier) = (mem::take(&mut old.modules), mem::take(&mut old.earlier));
+        self.conflicts.clone_from(&old.conflicts);
+        self.earlier.push(old);
+    }
+
+    #[inline]
+    pub(super) fn call(&self) -> Option<&Call<'static>> {
+        match &self.verdict {
+            Verdict::Shipped(options) => Some(&options.call),
+            Verdict::Own(call, _) => Some(call),
+            Verdict::Refused(..) => None,
+        }
+    }
+
+    /// The options in the table of all vendors, without those that a runtime declared itself.
+    pub(super) fn shipped_options(&self) -> Option<Cow<'_, Options<'static>>> {
+        if let Verdict::Shipped(options) = &self.verdict {
+            return Some(Cow::Borrowed(options));
+        }
+        let is_shipped = |entry: &Entry<'_>| {
+            TABLE
+                .named(entry.info.name)
+                .is_some_and(|row| TABLE.option(row).help == entry.info.help)
+        };
+        let request = self.call()?.rewritten(is_shipped, None);
+        Parser::new().stage(request.stage).internal(true).read(request.input).ok().map(Cow::Owned)
     }
 
     pub(super) fn cl_error(&self) -> i32 {
-        self.result.as_ref().err().map_or(0, |(code, _)| *code)
+        if let Verdict::Refused(code, _) = self.verdict { code } else { 0 }
     }
 
+    fn strings(&self) -> &Strings {
+        self.strings.get_or_init(Box::default)
+    }
+
+    /// The log is about what the application wrote, whatever the runtime has changed since.
     pub(super) fn log(&self) -> Option<&CStr> {
-        lazy(&self.log, || match &self.result {
-            Err((_, log)) => Some(log.clone()),
-            Ok(options) => {
-                let warnings = Some(options.warnings()).filter(|warnings| !warnings.is_empty());
-                let conflicts =
-                    self.conflicts.iter().map(|conflict| format!("warning: {conflict}\n"));
-                Some(
-                    warnings
-                        .iter()
-                        .map(|warnings| format!("{warnings}\n"))
-                        .chain(conflicts)
-                        .collect(),
-                )
-            }
+        let first = self.earlier.first().unwrap_or(self);
+        lazy(&first.strings().log, || {
+            let warnings = match &first.verdict {
+                Verdict::Refused(_, log) => return Some(log.clone()),
+                Verdict::Shipped(options) => {
+                    options.parser.reading.warnings(options.call(), self.muted)
+                }
+                Verdict::Own(call, _) => ().warnings(call, self.muted),
+            };
+            let warnings = (!warnings.is_empty()).then(|| format!("{warnings}\n"));
+            let conflicts = self.conflicts.iter().map(|conflict| format!("warning: {conflict}\n"));
+            Some(warnings.into_iter().chain(conflicts).collect::<String>())
         })
     }
 
     pub(super) fn help(&self) -> Option<&CStr> {
-        lazy(&self.help, || Some(self.options()?.help()?.to_string()))
+        lazy(&self.strings().help, || Some(help(self.call()?.parsed())?.to_string()))
     }
 
     pub(super) fn canonical(&self) -> Option<&CStr> {
-        lazy(&self.canonical, || self.options()?.canonical().ok())
+        lazy(&self.strings().canonical, || self.call()?.canonical().ok())
     }
 
     pub(super) fn key(&self) -> Option<&CStr> {
-        lazy(&self.key, || Some(self.options()?.key().ok()?.to_string()))
+        lazy(&self.strings().key, || Some(self.call()?.key().ok()?.to_string()))
     }
 
     #[inline]
-    pub(super) fn bucket(&self, number: usize) -> Option<&StringList> {
-        let options = self.options()?;
-        Some(self.buckets.get(number)?.get_or_init(|| match BUCKETS.get(number) {
-            Some(&bucket) => {
-                StringList::new(options.parsed.input.len(), options.bucket(bucket), |arg, text| {
-                    arg.append_to(text)
-                })
-            }
-            None => StringList::new(0, options.unknown(), |word, text| text.push_str(&word)),
-        }))
+    pub(super) fn bucket(&self, name: &[u8]) -> Option<&StringList> {
+        let call = self.call()?;
+        let buckets = call.parsed.table.buckets;
+        let position = buckets.iter().position(|bucket| bucket.name.as_bytes() == name)?;
+        let cell = if position == Bucket::Frontend as usize {
+            &self.frontend
+        } else {
+            &self
+                .strings()
+                .buckets
+                .get_or_init(|| buckets.iter().map(|_| OnceLock::new()).collect())[position]
+        };
+        let make = || {
+            StringList::new(call.parsed.input.len(), call.bucket(position), |arg, text| {
+                arg.append_bytes_to(text)
+            })
+        };
+        Some(cell.get_or_init(make))
     }
 
-    pub(super) fn conflicting_options(&self) -> Option<&StringList> {
-        let append = |conflict: &Conflict, text: &mut String| text.push_str(conflict.option.name());
+    pub(super) fn unknown(&self) -> Option<&StringList> {
+        let words = self.call()?.unknown();
         Some(
-            self.conflicting_options
-                .get_or_init(|| StringList::new(0, self.conflicts.iter(), append)),
+            self.strings()
+                .unknown
+                .get_or_init(|| StringList::new(0, words, |word, text| text.extend(&*word))),
         )
     }
 
-    pub(super) fn is_given(&self, name: &[u8]) -> Option<bool> {
-        Some(self.options()?.is_given(option_named(name).ok()?))
+    pub(super) fn conflicting_options(&self) -> Option<&StringList> {
+        let names = self.conflicts.iter().map(|conflict| conflict.option);
+        let make = || StringList::new(0, names, |name, text| text.extend(name.bytes()));
+        Some(self.strings().conflicting_options.get_or_init(make))
     }
 
-    pub(super) fn value(&self, name: &[u8]) -> Result<Value<'_>, Status> {
-        let option = option_named(name)?;
-        if !option.info().has(Attributes::STORED) {
-            return Err(Status::WrongType);
-        }
-        self.options().ok_or(Status::Refused)?.value(option).ok_or(Status::Unset)
-    }
-
-    pub(super) fn text(&self, name: &[u8]) -> Result<&CStr, Status> {
-        let value @ (Value::Text(_) | Value::Choice(_)) = self.value(name)? else {
-            return Err(Status::WrongType);
-        };
-        let texts = self.texts.get_or_init(|| OptionId::ALL.iter().map(|_| Lazy::new()).collect());
-        lazy(&texts[option_named(name)? as usize], || Some(value.into_text().into()))
-            .ok_or(Status::Unset)
+    /// The value of a row as a C string, which `make` gives the first time.
+    pub(super) fn text_of(&self, row: Row, make: impl FnOnce() -> Vec<u8>) -> Option<&CStr> {
+        let options = self.call()?.parsed.table.options;
+        let texts =
+            self.strings().texts.get_or_init(|| options.iter().map(|_| Lazy::new()).collect());
+        lazy(&texts[usize::from(row)], || Some(make()))
     }
 }
 
-/// Only a whole positive name counts: `-fno-bin-exe` would make a boolean's sense unclear.
-fn option_named(name: &[u8]) -> Result<OptionId, Status> {
-    let name = str::from_utf8(name).map_err(|_| Status::NoSuchOption)?;
-    let is_named = |option: &OptionId| option.name() == name || option.info().long == Some(name);
-    OptionId::find(name).filter(is_named).ok_or(Status::NoSuchOption)
+#[inline(never)]
+fn unread_on_heap(request: Request<'static>) -> Box<Call<'static>> {
+    // A function of its own, so that only a large table pays for a large frame.
+    #[inline(never)]
+    fn sized<const CELLS: usize>(request: Request<'static>) -> Box<Call<'static>> {
+        Box::new(request.unread::<CELLS>())
+    }
+    if request.table.index.cells <= SMALL {
+        sized::<SMALL>(request)
+    } else {
+        sized::<LARGEST>(request)
+    }
 }

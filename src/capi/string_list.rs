@@ -5,7 +5,7 @@ use std::ptr;
 
 pub(super) struct StringList {
     /// Never changed again, so that the pointers stay valid.
-    _text: String,
+    _text: Vec<u8>,
     pointers: Vec<*const c_char>,
 }
 
@@ -23,14 +23,14 @@ impl StringList {
     pub(super) fn new<T>(
         bytes: usize,
         items: impl Iterator<Item = T>,
-        append: impl Fn(T, &mut String),
+        append: impl Fn(T, &mut Vec<u8>),
     ) -> Self {
-        let mut text = String::with_capacity(bytes + 64);
+        let mut text = Vec::with_capacity(bytes + 64);
         let mut starts = Vec::with_capacity(bytes / 12 + 8);
         for item in items {
             starts.push(text.len());
             append(item, &mut text);
-            text.push('\0');
+            text.push(0);
         }
         let mut pointers: Vec<_> =
             starts.into_iter().map(|start| text.as_ptr().wrapping_add(start).cast()).collect();

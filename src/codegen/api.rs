@@ -8,23 +8,35 @@ use super::schema::{Form, Type};
 use super::types::doc;
 
 const VALUE: &str = "::clopts::engine::Value";
+const PRIVATE: &str = "::clopts::engine::private";
 const COW: &str = "::std::borrow::Cow<'_, str>";
 
-pub(super) fn emit(table: &Table, embedded: bool) -> String {
+pub(super) fn emit(table: &Table, is_opencl: bool, embedded: bool) -> String {
     let rows = || table.rows.iter().enumerate().filter(|(_, row)| !row.is_help);
     let getters: String = rows().map(|(index, row)| getter(index, row)).collect();
     let setters: String = rows().map(|(index, row)| setter(index, row)).collect();
-    let mut rust = String::from(include_str!("templates/common.rs.in"));
-    if !embedded {
-        rust += include_str!("templates/standalone.rs.in");
-    }
-    if !embedded && !table.buckets.is_empty() {
-        rust += include_str!("templates/buckets.rs.in");
-    }
+    let has = |name| table.rows.iter().any(|row| row.id == name);
+    let parts = [
+        (true, include_str!("templates/common.rs.in")),
+        (!is_opencl, include_str!("templates/standalone.rs.in")),
+        (!is_opencl && !embedded, include_str!("templates/no_rules.rs.in")),
+        (!is_opencl && !table.buckets.is_empty(), include_str!("templates/buckets.rs.in")),
+        (is_opencl, include_str!("templates/opencl_parser.rs.in")),
+        (is_opencl, include_str!("templates/opencl_options.rs.in")),
+        (is_opencl && !embedded, "\ntype Reading = ();\n"),
+        (is_opencl && has("define"), include_str!("templates/define.rs.in")),
+        (is_opencl && has("cl_std"), include_str!("templates/language.rs.in")),
+        (
+            is_opencl && has("dump_flags") && has("dump_prefix"),
+            include_str!("templates/dumps.rs.in"),
+        ),
+    ];
+    let rust: String =
+        parts.into_iter().filter(|(is_wanted, _)| *is_wanted).map(|(_, part)| part).collect();
     // Names come from options, so they need not follow Rust's conventions for methods.
     let allow = "#[allow(clippy::wrong_self_convention, clippy::should_implement_trait)]";
     rust + &format!(
-        "\n/// One getter for each option.\n{allow}\nimpl Options<'_> {{\n{getters}}}\n\
+        "\n/// One getter for each option. Text that is not UTF-8 is exact only in `value` and `each_value`.\n{allow}\nimpl Options<'_> {{\n{getters}}}\n\
          \n/// One setter for each option.\n{allow}\nimpl Builder {{\n{setters}}}\n"
     )
 }
@@ -41,7 +53,7 @@ fn integer_type(min: i64, max: i64) -> &'static str {
 fn getter(index: usize, checked: &Checked) -> String {
     let Checked { id, row, .. } = checked;
     let (output, body) = match row.kind {
-        _ if checked.is_alias() => return String::new(),
+        _ if checked.is_alias() && !checked.is_stored() => return String::new(),
         _ if checked.is_stored() => stored_getter(index, checked),
         Type::Flag => ("bool".into(), format!("self.parsed().is_given({index})")),
         _ => list_getter(index, checked),
@@ -75,12 +87,14 @@ fn stored_getter(index: usize, checked: &Checked) -> (String, String) {
 
 fn list_getter(index: usize, checked: &Checked) -> (String, String) {
     let name = checked.id.to_upper_camel_case();
-    let items = |conversion: &str| format!("self.parsed().items({index}).{conversion}");
+    let items =
+        |conversion: &str| format!("{PRIVATE}::values(self.parsed(), {index}).{conversion}");
     let parsed = items("filter_map(|item| item.into_text().parse().ok())");
     let (item, body) = match checked.row.kind {
-        Type::Toggles { .. } => {
-            (name.as_str(), format!("self.parsed().toggles({index}).map(|n| {name}::ALL[n])"))
-        }
+        Type::Toggles { .. } => (
+            name.as_str(),
+            format!("{PRIVATE}::toggles(self.parsed(), {index}).map(|n| {name}::ALL[n])"),
+        ),
         Type::Int { min, max } => (integer_type(min, max), parsed),
         Type::Choice(_) => (name.as_str(), parsed),
         _ => (COW, items(&format!("map({VALUE}::into_text)"))),
@@ -123,6 +137,6 @@ fn setter(index: usize, checked: &Checked) -> String {
     };
     format!(
         "{doc}pub fn {id}(&mut self{parameter}) -> &mut Self {{\n\
-         self.draft.push(TABLE.option({index}), {value});\nself\n}}\n"
+         self.draft.push({index}, {value});\nself\n}}\n"
     )
 }

@@ -18,8 +18,22 @@ pub(super) struct Location {
 }
 
 impl Location {
+    /// For a mistake that is in no file.
+    pub(super) const NOWHERE: Self = Self { file: String::new(), line: 0, option: None };
+
     pub(super) fn error(&self, message: impl Into<String>) -> TableError {
         TableError { location: self.clone(), message: message.into() }
+    }
+}
+
+impl TableError {
+    /// The same mistake, for a table that no person wrote as a file.
+    #[cfg(feature = "capi")]
+    pub(crate) fn without_place_in(mut self, file: &str) -> Self {
+        if self.location.file == file {
+            self.location.file.clear();
+        }
+        self
     }
 }
 
@@ -27,7 +41,8 @@ impl fmt::Display for TableError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Location { file, line, option } = &self.location;
         let option = option.as_ref().map(|name| format!("option `{name}`: ")).unwrap_or_default();
-        let text = format!("{file}:{line}: {option}{}", self.message);
+        let place = if file.is_empty() { String::new() } else { format!("{file}:{line}: ") };
+        let text = format!("{place}{option}{}", self.message);
         text.chars().try_for_each(|character| match character.is_control() {
             true => write!(f, "{}", character.escape_default()),
             false => write!(f, "{character}"),

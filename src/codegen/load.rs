@@ -9,15 +9,21 @@ use super::schema::{self, Bucket, Group, Row, Syntax};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 
-/// A result keeps sets of rows, and of toggles, in this many bits.
-pub(super) const MAX_ROWS: usize = 256;
+/// A row's position has 16 bits.
+const MAX_ROWS: usize = u16::MAX as usize;
+
+/// The most names that one option's choices or toggles may list.
+pub(super) const MAX_CHOICES: usize = 256;
 
 /// Groups, owners and the bits of a mask each become one `u32`.
 pub(super) const MAX_FLAGS: usize = 32;
 
-pub(super) struct Source {
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
     name: String,
     text: String,
+    /// Where each line break is.
+    breaks: Vec<usize>,
 }
 
 pub(super) struct Located<T> {
@@ -34,7 +40,7 @@ pub(super) struct Entry {
 
 #[derive(Default)]
 pub(super) struct Loaded {
-    pub title: String,
+    pub title: Option<String>,
     pub syntax: Syntax,
     pub id_prefixes: Vec<String>,
     pub groups: Vec<Located<Group>>,
@@ -42,32 +48,33 @@ pub(super) struct Loaded {
     pub entries: Vec<Located<Entry>>,
 }
 
-pub(super) fn load(sources: &[Source]) -> Result<Loaded, TableError> {
-    let mut loaded = Loaded::default();
-    for (index, source) in sources.iter().enumerate() {
+impl Loaded {
+    /// Adds the contents of a file.
+    pub(super) fn add(&mut self, source: &Source) -> Result<(), TableError> {
         let file = source.file()?;
-        if index == 0 {
-            (loaded.title, loaded.syntax) = (file.title, file.syntax.unwrap_or_default());
-        } else if file.syntax.is_some_and(|syntax| syntax != loaded.syntax) {
+        if self.entries.is_empty() {
+            self.syntax = file.syntax.unwrap_or_default();
+        } else if file.syntax.is_some_and(|syntax| syntax != self.syntax) {
             return Err(source.line(1).error("`syntax` differs from the first file's"));
         }
-        loaded.id_prefixes.extend(file.id_prefixes);
+        self.title.get_or_insert(file.title);
+        self.id_prefixes.extend(file.id_prefixes);
         for raw in file.groups {
-            push(&mut loaded.groups, source.entry(raw)?, MAX_FLAGS, "groups")?;
+            push(&mut self.groups, source.entry(raw)?, MAX_FLAGS, "groups")?;
         }
         for raw in file.buckets {
-            push(&mut loaded.buckets, source.entry(raw)?, MAX_FLAGS, "buckets")?;
+            push(&mut self.buckets, source.entry(raw)?, MAX_FLAGS, "buckets")?;
         }
         for section in &file.sections {
             for raw in &section.options {
-                push(&mut loaded.entries, source.row(section, raw)?, MAX_ROWS, "options")?;
+                push(&mut self.entries, source.row(section, raw)?, MAX_ROWS, "options")?;
             }
         }
-        if loaded.entries.is_empty() {
+        if self.entries.is_empty() {
             return Err(source.line(1).error("the table has no options"));
         }
+        Ok(())
     }
-    Ok(loaded)
 }
 
 fn push<T>(
@@ -84,9 +91,14 @@ fn push<T>(
 }
 
 impl Source {
-    pub(super) fn new(name: &str, text: &str) -> Self {
+    pub(crate) fn new(name: &str, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), text }
+        let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
+        Self { name: name.into(), text, breaks }
+    }
+
+    pub(super) fn extends_standard(&self) -> Result<bool, TableError> {
+        Ok(self.file()?.extends == Some(schema::Base::Standard))
     }
 
     fn line(&self, line: usize) -> Location {
@@ -112,7 +124,7 @@ impl Source {
     fn locate<'a>(&self, raw: &'a RawValue) -> (&'a str, Location) {
         let text = raw.trim().get_ron();
         let offset = text.as_ptr().addr() - self.text.as_ptr().addr();
-        (text, self.line(1 + self.text[..offset].matches('\n').count()))
+        (text, self.line(1 + self.breaks.partition_point(|&at| at < offset)))
     }
 
     fn entry<'a, T: Deserialize<'a>>(&self, raw: &'a RawValue) -> Result<Located<T>, TableError> {
@@ -129,6 +141,7 @@ impl Source {
         at.option = Some(parse::<schema::RowName>(text, &at)?.name);
         let mut row: Row = parse(text, &at)?;
         row.visibility = row.visibility.or(section.visibility);
+        row.droppable = row.droppable.or(section.droppable);
         row.groups.extend(section.groups.iter().cloned());
         let item = Entry { row, section: section.title.clone(), owner: section.owner.clone() };
         Ok(Located { at, item })

@@ -1,17 +1,26 @@
 //! Turns a table in RON into Rust, from a build script.
 //!
 //! ```no_run
-//! // build.rs
+//! // build.rs of a tool with options of its own
 //! clopts::codegen::Generator::new("tool.ron").run();
+//!
+//! // build.rs of an OpenCL runtime
+//! clopts::codegen::Generator::standard().vendor("NVIDIA").pick("-W").extend("runtime.ron").run();
 //! ```
 //!
 //! The crate then gets its parser with `include!(concat!(env!("OUT_DIR"), "/tool.rs"));`.
 //! `docs/tables.md` describes the format.
 
-// This crate's own build script mounts this folder too, with the one file of the engine that it uses.
+// The files are read (`load`, `schema`) and put together (`compose`), then checked (`row`,
+// `relations`, `model`) and numbered (`layout`), and at last written out (`data`, `types`, `api`).
+// This crate's own build script mounts this folder too, with the engine's `table` folder.
 mod api;
+mod compose;
 mod data;
 mod error;
+#[cfg(feature = "capi")]
+pub(crate) mod instance;
+mod layout;
 mod load;
 mod model;
 mod names;
@@ -23,12 +32,15 @@ mod types;
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
+pub(crate) use compose::Recipe;
 pub use error::TableError;
-use load::Source;
+pub(crate) use load::Source;
 
 /// Generates the parser for one table.
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Generator {
+    recipe: Recipe,
     files: Vec<PathBuf>,
     embedded: bool,
 }
@@ -36,7 +48,37 @@ pub struct Generator {
 impl Generator {
     /// Starts from the table at `path`, relative to the package's folder.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { files: vec![path.into()], embedded: false }
+        Self { recipe: Recipe::default(), files: vec![path.into()], embedded: false }
+    }
+
+    /// Starts from the options that the OpenCL specification defines, and `-h`.
+    ///
+    /// The generated parser has stages, layers, a canonical form, keys, diffs and the link merge.
+    /// It needs the feature `standard`.
+    pub fn standard() -> Self {
+        Self {
+            recipe: Recipe { standard: true, ..Recipe::default() },
+            files: vec![],
+            embedded: false,
+        }
+    }
+
+    /// Adds all the options of one vendor, such as `"AMD"` or `"Intel CPU"`.
+    pub fn vendor(mut self, owner: &str) -> Self {
+        self.recipe.vendors.push(owner.into());
+        self
+    }
+
+    /// Adds one option of any vendor, such as `"-U"`, and lists it in help as the table's own.
+    pub fn pick(mut self, option: &str) -> Self {
+        self.recipe.picked.push(option.into());
+        self
+    }
+
+    /// Leaves out one of the standard's or a vendor's options. A file may then define it afresh.
+    pub fn without(mut self, option: &str) -> Self {
+        self.recipe.dropped.push(option.into());
+        self
     }
 
     /// Adds the sections of a further file to the table.
@@ -45,14 +87,15 @@ impl Generator {
         self
     }
 
-    /// Leaves `Options` and its parser to the including module, which adds rules of its own.
+    /// Leaves the hooks of the parser to the including module, which has rules of its own.
     #[doc(hidden)]
     pub fn embedded(mut self) -> Self {
         self.embedded = true;
         self
     }
 
-    /// Writes `NAME.rs` into `OUT_DIR`, where `NAME.ron` is the first file.
+    /// Writes `NAME.rs` into `OUT_DIR`, where `NAME.ron` is the first file. With no file, the name
+    /// is `standard`.
     ///
     /// A mistake in the table ends the process, and so stops the build, with its file and line.
     pub fn run(self) {
@@ -67,16 +110,17 @@ impl Generator {
 
     fn write(&self) -> Result<(), Box<dyn std::error::Error>> {
         let sources = self.files.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
-        let rust = generate(&sources, self.embedded)?;
+        let rust = generate(&self.recipe, &sources, self.embedded)?;
         let folder = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set; call this from build.rs")?;
-        let name = self.files[0].with_extension("rs");
+        let name =
+            self.files.first().map_or(Path::new("standard"), PathBuf::as_path).with_extension("rs");
         Ok(fs::write(Path::new(&folder).join(name.file_name().unwrap_or_default()), rust)?)
     }
 }
 
 /// The Rust source for a table that is given as text. Errors call it `name`.
 pub fn table_to_rust(name: &str, text: &str) -> Result<String, TableError> {
-    generate(&[Source::new(name, text)], false)
+    generate(&Recipe::default(), &[Source::new(name, text)], false)
 }
 
 fn read(path: &Path) -> Result<Source, String> {
@@ -85,11 +129,11 @@ fn read(path: &Path) -> Result<Source, String> {
     Ok(Source::new(&name, &text))
 }
 
-fn generate(sources: &[Source], embedded: bool) -> Result<String, TableError> {
-    let table = model::Table::new(load::load(sources)?)?;
+fn generate(recipe: &Recipe, files: &[Source], embedded: bool) -> Result<String, TableError> {
+    let (table, is_opencl) = (model::Table::new(recipe.compose(files)?)?, recipe.is_opencl(files)?);
     let mut rust = String::from("// Generated by clopts from a table. Edit the table instead.\n");
     rust += &data::emit(&table);
-    rust += &types::emit(&table);
-    rust += &api::emit(&table, embedded);
+    rust += &types::emit(&table, is_opencl);
+    rust += &api::emit(&table, is_opencl, embedded);
     Ok(rust)
 }

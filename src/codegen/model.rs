@@ -8,7 +8,6 @@ use super::names::{self, Namespace};
 use super::relations;
 use super::row::Checked;
 use super::schema::{Bucket, Form, Group, Holds, Syntax};
-use crate::engine::fingerprint::fingerprint;
 
 pub(super) struct Table {
     pub title: String,
@@ -29,13 +28,10 @@ impl Table {
             rows.push(Checked::new(entry, syntax, &id_prefixes).map_err(|e| at.error(e))?);
         }
         check_unique(&rows, syntax)?;
-        for index in 0..rows.len() {
-            let resolved = relations::resolve(&rows, index);
-            rows[index].relations = resolved.map_err(|problem| rows[index].at.error(problem))?;
-        }
+        relations::resolve(&mut rows)?;
         check_declarations(&groups, &buckets, &rows)?;
         Ok(Self {
-            title,
+            title: title.unwrap_or_default(),
             syntax,
             groups: groups.into_iter().map(|group| group.item).collect(),
             buckets: buckets.into_iter().map(|bucket| bucket.item).collect(),
@@ -43,23 +39,6 @@ impl Table {
             implication_order: relations::implication_order(&rows)?,
             rows,
         })
-    }
-
-    /// The rows that pass `test`, as the source of a `RowSet`.
-    pub(super) fn row_set(&self, test: impl Fn(&Checked) -> bool) -> String {
-        let mut words = [0_u64; 4];
-        for (index, _) in self.rows.iter().enumerate().filter(|(_, row)| test(row)) {
-            words[index / 64] |= 1 << (index % 64);
-        }
-        format!("::clopts::engine::private::RowSet({words:?})")
-    }
-
-    /// Booleans are bits; every other stored row has a slot, numbered in table order.
-    pub(super) fn slots_before(&self, index: usize) -> usize {
-        self.rows[..index]
-            .iter()
-            .filter(|row| row.is_stored() && !row.row.kind.is_boolean())
-            .count()
     }
 }
 
@@ -69,9 +48,7 @@ fn check_unique(rows: &[Checked], syntax: Syntax) -> Result<(), TableError> {
         let Checked { at, row, id, .. } = checked;
         let user = || format!("`{}` at {}:{}", row.name, at.file, at.line);
         for (name, _) in checked.spellings() {
-            // Two names that the engine cannot tell apart count as one.
-            let print = fingerprint(names::key(&name, syntax).as_bytes());
-            let claim = spellings.claim(&print.to_string(), user());
+            let claim = spellings.claim(names::key(&name, syntax), user());
             claim
                 .map_err(|first| at.error(format!("the spelling `{name}` is taken by {first}")))?;
         }
@@ -109,8 +86,9 @@ fn check_declarations(
         let of_choices = row.kind.choices().iter().flat_map(|choice| &choice.groups);
         row.groups.iter().chain(of_choices).try_for_each(|name| check_group(at, name))?;
         let takes = |b: &Bucket, name: &String| b.name == *name && b.holds == Holds::Forwarded;
-        if let Some(name) = row.to.as_ref().filter(|to| !buckets.iter().any(|b| takes(&b.item, to)))
-        {
+        let mut named =
+            row.to.iter().chain(row.overrides.iter().filter(|name| !name.starts_with('-')));
+        if let Some(name) = named.find(|to| !buckets.iter().any(|b| takes(&b.item, to))) {
             return Err(
                 at.error(format!("`{name}` is not a bucket that holds `Forwarded` options"))
             );

@@ -14,9 +14,14 @@ const RESERVED: &str = "abstract as async await become box break const continue 
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
     pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
     where while yield \
-    bucket build clone default given help into_owned is_given new origin parsed settings to_args value warnings";
+    bucket build clone default each_value given help into_owned is_given new origin parsed settings to_args value warnings";
 const RESERVED_TYPES: &str = "Self Bucket Builder Clone Copy Debug Default Eq Err Group Into Iterator \
     None Ok Option OptionId Options Owners Parser Result Some String Vec";
+
+/// What an OpenCL table has besides.
+const RESERVED_FOR_OPENCL: &str = "canonical canonical_bytes define_as diff dump_path dumps key language \
+    layer_name link preprocessor stage unknown unknown_bytes";
+const RESERVED_TYPES_FOR_OPENCL: &str = "Conflict Difference Linked Module Reading Subject";
 
 fn is_listed(list: &str, name: &str) -> bool {
     list.split(' ').any(|word| word == name)
@@ -45,7 +50,7 @@ pub(super) fn negated(name: &str) -> String {
 /// The form in which the engine looks a name up.
 pub(super) fn key(name: &str, syntax: Syntax) -> &str {
     match syntax {
-        Syntax::Gnu => &name[1..],
+        Syntax::Gnu | Syntax::OpenCl => &name[1..],
         Syntax::Llvm => name.trim_start_matches('-'),
     }
 }
@@ -59,9 +64,13 @@ pub(super) fn getter(row: &Row, prefixes: &[String]) -> String {
     })
 }
 
-pub(super) fn check_getter(id: &str, makes_type: bool) -> Result<(), String> {
-    let clashes = makes_type && is_listed(RESERVED_TYPES, &id.to_upper_camel_case());
-    if !is_identifier(id) || id != id.to_snake_case() || is_listed(RESERVED, id) || clashes {
+pub(super) fn check_getter(id: &str, makes_type: bool, is_opencl: bool) -> Result<(), String> {
+    let is_taken = |getters, types| {
+        is_listed(getters, id) || makes_type && is_listed(types, &id.to_upper_camel_case())
+    };
+    let clashes = is_taken(RESERVED, RESERVED_TYPES)
+        || is_opencl && is_taken(RESERVED_FOR_OPENCL, RESERVED_TYPES_FOR_OPENCL);
+    if !is_identifier(id) || id != id.to_snake_case() || clashes {
         return Err(format!(
             "`{id}` cannot name a getter; give the row another `id`, in snake case"
         ));

@@ -3,7 +3,7 @@
 use heck::ToShoutySnakeCase;
 
 use super::error::Location;
-use super::load::{Entry, Located, MAX_FLAGS, MAX_ROWS};
+use super::load::{Entry, Located, MAX_CHOICES, MAX_FLAGS};
 use super::names::{self, Namespace};
 use super::relations::Relations;
 use super::schema::{Choice, Form, Literal, Need, Repeat, Row, Separator, Syntax, Type};
@@ -44,13 +44,14 @@ impl Checked {
         check_type(&row)?;
         let id = names::getter(&row, prefixes);
         if !is_help || id != "help" {
-            names::check_getter(&id, !row.kind.choices().is_empty())?;
+            names::check_getter(&id, !row.kind.choices().is_empty(), syntax == Syntax::OpenCl)?;
         }
         let convert = |field: &str, literal: &Option<Literal>| {
             let constant = literal.as_ref().map(|literal| constant(&row.kind, literal));
             constant.transpose().map_err(|problem| format!("`{field}`: {problem}"))
         };
-        let off = row.kind.is_boolean() && row.alias.is_empty() && !accumulates(&row);
+        let off =
+            row.kind.is_boolean() && (row.alias.is_empty() || row.is_synonym) && !accumulates(&row);
         Ok(Self {
             at: entry.at,
             default: convert("default", &row.default)?.or(off.then_some(Constant::Number(0))),
@@ -74,7 +75,8 @@ impl Checked {
     }
 
     pub(super) fn is_stored(&self) -> bool {
-        !self.is_alias() && !matches!(self.row.repeat, Repeat::Each | Repeat::EachItem)
+        (!self.is_alias() || self.row.is_synonym)
+            && !matches!(self.row.repeat, Repeat::Each | Repeat::EachItem)
     }
 
     pub(super) fn is_optional(&self) -> bool {
@@ -189,7 +191,11 @@ fn check_mix(row: &Row) -> Result<(), String> {
             row.to.is_none() && (row.prefix.is_some() || !row.except.is_empty()),
             "`prefix` and `except` need `to`",
         ),
-        (flag && row.prefix.is_some(), "a flag has no value to put after a `prefix`"),
+        (negatable && row.prefix.is_some(), "a `Negatable` flag is forwarded by its own names"),
+        (
+            !row.overrides.is_empty() && !accumulates(row),
+            "only an option that accumulates has `overrides`",
+        ),
     ];
     mistakes.iter().find(|(made, _)| *made).map_or(Ok(()), |(_, message)| Err((*message).into()))
 }
@@ -200,7 +206,7 @@ fn check_type(row: &Row) -> Result<(), String> {
             return Err(format!("the range {min} to {max} is empty"));
         }
         Type::Mask(_) => MAX_FLAGS,
-        Type::Choice(_) | Type::Toggles { .. } => MAX_ROWS,
+        Type::Choice(_) | Type::Toggles { .. } => MAX_CHOICES,
         _ => return Ok(()),
     };
     if !(1..=limit).contains(&row.kind.choices().len()) {
@@ -232,10 +238,12 @@ fn separators(row: &Row, syntax: Syntax) -> Result<Vec<Separator>, String> {
     let optional = row.value == Some(Need::Optional);
     match &row.separator {
         None if row.kind == Type::Flag || row.form == Form::Positional => Ok(vec![]),
-        None if syntax == Syntax::Llvm && !optional => {
-            Ok(vec![Separator::Equals, Separator::Space])
+        None if syntax == Syntax::OpenCl || optional => Ok(vec![Separator::Equals]),
+        // As in any GNU program, `-j4` is `-j 4`.
+        None if syntax == Syntax::Gnu && row.name.len() == 2 => {
+            Ok(vec![Separator::Equals, Separator::Space, Separator::Joined])
         }
-        None => Ok(vec![Separator::Equals]),
+        None => Ok(vec![Separator::Equals, Separator::Space]),
         Some(list) if list.is_empty() => Err("`separator` lists nothing".into()),
         Some(list) if optional && list.contains(&Separator::Space) => {
             Err("an optional value cannot follow a `Space`: the next word would be ambiguous"

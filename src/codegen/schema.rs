@@ -23,6 +23,7 @@ pub(super) struct File<'a> {
     pub _format: u32,
     pub title: String,
     pub syntax: Option<Syntax>,
+    pub extends: Option<Base>,
     #[serde(default)]
     pub id_prefixes: Vec<String>,
     #[serde(default, borrow)]
@@ -38,6 +39,20 @@ pub(super) enum Syntax {
     #[default]
     Gnu,
     Llvm,
+    OpenCl,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub(super) enum Base {
+    Standard,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(super) enum Droppable {
+    Tuning,
+    Dump,
+    Warning,
+    Promise,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +86,7 @@ pub(super) struct Section<'a> {
     pub title: String,
     pub owner: Option<String>,
     pub visibility: Option<Visibility>,
+    pub droppable: Option<Droppable>,
     #[serde(default)]
     pub groups: Vec<String>,
     #[serde(borrow)]
@@ -104,6 +120,8 @@ pub(super) struct Row {
     pub groups: Vec<String>,
     pub alias: Vec<Effect>,
     pub implies: Vec<Effect>,
+    pub implied_by: Vec<(String, Literal)>,
+    pub overrides: Vec<String>,
     pub requires: Vec<String>,
     pub conflicts: Vec<String>,
     pub ignored_with: Vec<String>,
@@ -112,8 +130,13 @@ pub(super) struct Row {
     pub prefix: Option<String>,
     pub except: Vec<String>,
     pub extension: Option<String>,
+    pub since: Option<String>,
+    pub droppable: Option<Droppable>,
     pub deprecated: Option<String>,
     pub help: String,
+    /// Whether a choice of another row names this flag as its `synonym`.
+    #[serde(skip)]
+    pub is_synonym: bool,
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -165,6 +188,8 @@ pub(super) struct Choice {
     pub name: String,
     pub id: Option<String>,
     pub internal: bool,
+    pub owner: Option<String>,
+    pub synonym: Option<String>,
     pub forward_as: Option<String>,
     pub extension: Option<String>,
     pub groups: Vec<String>,

@@ -14,8 +14,10 @@ struct Member {
     doc: String,
 }
 
-pub(super) fn emit(table: &Table) -> String {
-    let mut rust = option_ids(table) + &buckets(table) + &groups(table) + &owners(table);
+pub(super) fn emit(table: &Table, is_opencl: bool) -> String {
+    let mut rust = option_ids(table) + &buckets(table);
+    rust.extend((!table.groups.is_empty()).then(|| groups(table)));
+    rust.extend((is_opencl || !table.owners.is_empty()).then(|| owners(table)));
     rust.extend(table.rows.iter().filter(|row| !row.is_help).map(value_type));
     rust
 }
@@ -35,22 +37,25 @@ fn option_ids(table: &Table) -> String {
         name: row.name.clone(),
         doc: doc(&row.name, &row.help),
     };
-    let about =
-        "/// Names one option. `Display` and `FromStr` use its usual spelling.\n#[non_exhaustive]";
+    let about = "/// Names one option. `Display` and `FromStr` use its usual spelling.";
     enumeration("OptionId", about, table.rows.iter().map(member))
         + "
 impl OptionId {
     /// The option's row of the table.
     pub fn info(self) -> &'static ::clopts::engine::OptionInfo {
-        TABLE.option(self as u8)
+        TABLE.option(self.row())
     }
 
     /// The option that a word starts with, in any of its spellings.
     pub fn find(word: &str) -> Option<Self> {
-        TABLE.position(word).map(Self::at)
+        TABLE.position(word).map(Self::of_row)
     }
 
-    fn at(row: u8) -> Self {
+    pub(crate) const fn row(self) -> ::clopts::engine::Row {
+        self as ::clopts::engine::Row
+    }
+
+    pub(crate) fn of_row(row: ::clopts::engine::Row) -> Self {
         Self::ALL[usize::from(row)]
     }
 }
@@ -79,36 +84,22 @@ impl Bucket {
 
 fn groups(table: &Table) -> String {
     let groups = table.groups.iter().map(|group| (&group.name, group.help.as_str()));
-    row_flags(table, "Group", "/// Named sets of options.", groups.collect(), |row, name| {
-        row.row.groups.contains(name)
-    })
+    row_flags("Group", "/// Named sets of options.", "groups", groups)
 }
 
 fn owners(table: &Table) -> String {
     let owners = table.owners.iter().map(|owner| (owner, ""));
-    row_flags(
-        table,
-        "Owners",
-        "/// The vendors whose options the table knows.",
-        owners.collect(),
-        |row, name| row.owner.as_ref() == Some(name),
-    )
+    row_flags("Owners", "/// The vendors whose options the table knows.", "owner", owners)
 }
 
-/// Flags that each stand for a set of rows.
-fn row_flags(
-    table: &Table,
+/// Flags that each stand for a set of rows. A row has its own in the `field` of its detail.
+fn row_flags<'a>(
     name: &str,
     about: &str,
-    list: Vec<(&String, &str)>,
-    holds: fn(&Checked, &String) -> bool,
+    field: &str,
+    list: impl Iterator<Item = (&'a String, &'a str)>,
 ) -> String {
-    if list.is_empty() {
-        return String::new();
-    }
-    let sets: Vec<_> =
-        list.iter().map(|(member, _)| table.row_set(|row| holds(row, member))).collect();
-    let members = list.iter().map(|&(member, help)| Member {
+    let members = list.map(|(member, help)| Member {
         ident: member.clone(),
         name: member.clone(),
         doc: doc(member, help),
@@ -119,16 +110,10 @@ fn row_flags(
 impl {name} {{
     /// Whether the option belongs to any of these.
     pub fn holds(self, option: OptionId) -> bool {{
-        self.rows().contains(option as u8)
-    }}
-
-    #[inline]
-    pub(crate) fn rows(self) -> ::clopts::engine::private::RowSet {{
-        ::clopts::engine::private::RowSet::union_of(&[{}], self.bits())
+        option.info().detail.{field} & self.bits() != 0
     }}
 }}
-",
-            sets.join(", ")
+"
         )
 }
 
@@ -148,37 +133,12 @@ fn value_type(Checked { row, id, .. }: &Checked) -> String {
     }
 }
 
+/// A table may gain options, choices and buckets, so no enum is exhaustive for other crates.
 fn enumeration(name: &str, about: &str, members: impl Iterator<Item = Member>) -> String {
-    let (mut variants, mut all) = (String::new(), String::new());
-    for Member { ident, name, doc } in members {
-        variants += &format!("{doc}#[strum(serialize = {name:?})]\n{ident},\n");
-        all += &format!("Self::{ident}, ");
-    }
+    let variants: String =
+        members.map(|Member { ident, name, doc }| format!("{doc}{ident} = {name:?},\n")).collect();
     format!(
-        "
-{about}
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(::clopts::engine::private::strum::EnumString, ::clopts::engine::private::strum::IntoStaticStr)]
-#[strum(crate = \"::clopts::engine::private::strum\")]
-pub enum {name} {{
-{variants}}}
-
-impl {name} {{
-    /// Every one, in the order of the table.
-    pub const ALL: &'static [Self] = &[{all}];
-
-    /// Its spelling.
-    pub fn name(self) -> &'static str {{
-        self.into()
-    }}
-}}
-
-impl ::core::fmt::Display for {name} {{
-    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {{
-        f.pad(self.name())
-    }}
-}}
-"
+        "\n::clopts::named_enum! {{\n{about}\n#[non_exhaustive]\npub enum {name} {{\n{variants}}}\n}}\n"
     )
 }
 

@@ -1,8 +1,9 @@
 //! Checks options against what a device has.
 
 use super::Device;
-use crate::engine::problem::{Problem, Problems};
+use crate::engine::occurrence;
 use crate::engine::{Code, Severity, Value};
+use crate::engine::{Problem, Problems};
 use crate::{ClStd, Error, OptionId, Options, Version};
 
 /// The options that OpenCL 1.2 brought.
@@ -34,7 +35,7 @@ impl Device {
                 .missing_extension(options, option)
                 .filter(|_| reads_source || option != OptionId::ClStd)
                 .or_else(|| self.too_new(options, option))?;
-            Some(Problem::new(Code::Unsupported, parsed.span(option.row()), message))
+            Some(Problem::new(Code::Unsupported, occurrence::span(parsed, option.row()), message))
         }));
         if errors.is_empty() {
             return Ok(());

@@ -12,9 +12,9 @@ use nom::{IResult, Offset, Parser};
 use super::{Device, clinfo};
 use crate::Version;
 use crate::engine::escape::Quoted;
-use crate::engine::input::{Input, MAX_INPUT_BYTES, Span};
-use crate::engine::problem::{Problem, Problems};
 use crate::engine::{Code, Diagnostics, Severity};
+use crate::engine::{Input, MAX_INPUT_BYTES, Span};
+use crate::engine::{Problem, Problems};
 
 const NAME: &str = "CL_DEVICE_NAME";
 const VERSION: &str = "CL_DEVICE_VERSION";

@@ -1,7 +1,9 @@
 //! Compares the runtimes' readings of one string.
 
+use bstr::BString;
+
 use super::{Runtime, rewrite};
-use crate::{Compare, Difference, Error, Options, Parser, Stage};
+use crate::{Difference, Error, Options, Parser, Stage};
 
 /// What one runtime does with a string.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +26,7 @@ pub struct Report {
     pub meaning_from: Option<Runtime>,
     /// `None` if every runtime accepts the string as it is. Otherwise a string that means the same
     /// on all of them, or the reason why there is none.
-    pub rewrite: Option<Result<String, String>>,
+    pub rewrite: Option<Result<BString, String>>,
 }
 
 impl Report {
@@ -36,10 +38,15 @@ impl Report {
 
 /// Predicts what each of `runtimes` does with `text`.
 pub fn check(text: &str, stage: Stage, runtimes: &[Runtime]) -> Report {
+    check_bytes(text.as_bytes(), stage, runtimes)
+}
+
+/// As [`check`], for a string in any encoding.
+pub fn check_bytes(text: &[u8], stage: Stage, runtimes: &[Runtime]) -> Report {
     let parser = Parser::new().stage(stage);
     let mut meaning_from = None;
-    let meant = parser.parse(text).or_else(|error| {
-        let accepting = |&runtime| Some((runtime, parser.runtime(runtime).parse(text).ok()?));
+    let meant = parser.parse_bytes(text).or_else(|error| {
+        let accepting = |&runtime| Some((runtime, parser.runtime(runtime).parse_bytes(text).ok()?));
         let (runtime, options) = runtimes.iter().find_map(accepting).ok_or(error)?;
         meaning_from = Some(runtime);
         Ok::<_, Error>(options)
@@ -54,16 +61,16 @@ pub fn check(text: &str, stage: Stage, runtimes: &[Runtime]) -> Report {
     Report { verdicts, meaning_from, rewrite }
 }
 
-pub(super) fn verdict(parser: Parser, text: &str, meant: Option<&Options<'_>>) -> Verdict {
+pub(super) fn verdict(parser: Parser, text: &[u8], meant: Option<&Options<'_>>) -> Verdict {
     // Nearly always the words are the same, and comparing them is far cheaper than a diff. Only a
     // backslash can make the same words mean something else.
     let may_differ = |read: &Options<'_>, meant: &Options<'_>| {
-        text.contains('\\') || !read.parsed().has_tokens_of(meant.parsed())
+        text.contains(&b'\\') || !read.parsed().tokens().reads_like(meant.parsed().tokens())
     };
-    match (parser.parse(text), meant) {
+    match (parser.parse_bytes(text), meant) {
         (Err(error), _) => Verdict::Refused(error),
         (Ok(read), Some(meant)) if may_differ(&read, meant) => {
-            let differences = meant.diff(&read, Compare::All);
+            let differences = meant.differences_in_intent(&read);
             if differences.is_empty() { Verdict::Accepted } else { Verdict::Misread(differences) }
         }
         (Ok(_), _) => Verdict::Accepted,

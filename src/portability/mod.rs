@@ -13,13 +13,7 @@
 //! To read a string as one runtime does, use [`Parser::runtime`](crate::Parser::runtime).
 
 mod check;
-mod macros;
-mod profiles;
 mod rewrite;
-mod rules;
-mod runtime;
-pub(crate) mod spelling;
-mod vet;
 
-pub use check::{Report, Verdict, check};
-pub use runtime::{Runtime, Support, UnknownRuntime};
+pub use crate::opencl::runtime::{Runtime, Support, UnknownRuntime};
+pub use check::{Report, Verdict, check, check_bytes};

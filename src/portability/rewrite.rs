@@ -4,33 +4,39 @@
 
 use std::collections::HashSet;
 
+use bstr::{BString, ByteSlice};
+
 use super::Runtime;
 use super::check::{Verdict, verdict};
-use crate::engine::entries::Entry;
-use crate::engine::escape::Quoted;
-use crate::engine::{Action, Effect, Kind, Literal, Value, write};
-use crate::opencl::preprocessor::{directory_identity, split_name};
-use crate::{OptionId, Options, Parser, Stage, TABLE};
+use crate::engine::{Entry, Kind, Quoted, Raw, canonical};
+use crate::standard::preprocessor::{intended_directory, split_name};
+use crate::{OptionId, Options, Parser, Stage};
 
-pub(super) fn rewrite(meant: &Options<'_>, runtimes: &[Runtime]) -> Result<String, String> {
+pub(super) fn rewrite(meant: &Options<'_>, runtimes: &[Runtime]) -> Result<BString, String> {
     let search = Search { stage: meant.stage(), runtimes };
-    let mut entries = meant.parsed().essential(meant.legal_rows());
-    // Only a macro's last definition counts, and an earlier one can make -Werror fail.
+    let mut entries = canonical::essential(meant.parsed());
+    // Only a macro's last definition counts, and an earlier one can make -Werror fail. A -U stays,
+    // since it may remove a definition that the compiler brings.
     let mut defined = HashSet::new();
     entries.reverse();
-    entries.retain(|entry| macro_name(entry).is_none_or(|name| defined.insert(name)));
+    entries.retain(|entry| match macro_name(entry) {
+        Some(name) => defined.insert(name) || entry.row == Some(OptionId::Undefine.row()),
+        None => true,
+    });
     let words = entries
         .into_iter()
         .rev()
         .map(|entry| search.spell(entry))
         .collect::<Result<Vec<_>, _>>()?;
-    let text = words.join(" ");
-    search.objection(&text, meant).map_or(Ok(text), Err)
+    let text = words.join(&b' ');
+    search.objection(&text, meant).map_or(Ok(text.into()), Err)
 }
 
 fn macro_name(entry: &Entry<'_>) -> Option<String> {
-    match (&entry.info.kind, &entry.value) {
-        (Kind::Macro, Some(Value::Text(definition))) => Some(split_name(definition).0.into()),
+    match (&entry.info.kind, entry.raw) {
+        (Kind::Macro, Some(Raw::Text(definition))) => {
+            Some(split_name(&definition.decode()).0.into())
+        }
         _ => None,
     }
 }
@@ -42,7 +48,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Why some runtime does not read `text` as `meant`.
-    fn objection(&self, text: &str, meant: &Options<'_>) -> Option<String> {
+    fn objection(&self, text: &[u8], meant: &Options<'_>) -> Option<String> {
         let parser = Parser::new().stage(self.stage);
         self.runtimes.iter().find_map(|&runtime| {
             match verdict(parser.runtime(runtime), text, Some(meant)) {
@@ -56,9 +62,9 @@ impl Search<'_> {
     }
 
     /// The first spelling of one option that works on its own.
-    fn spell(&self, entry: Entry<'_>) -> Result<String, String> {
-        let mut canonical = String::new();
-        let is_expressible = write::push_entry(&mut canonical, entry.clone()).is_ok();
+    fn spell(&self, entry: Entry<'_>) -> Result<Vec<u8>, String> {
+        let mut canonical = Vec::new();
+        let is_expressible = canonical::push_entry(&mut canonical, entry).is_ok();
         let others = other_spellings(&entry);
         if others.is_empty() && is_expressible {
             return Ok(canonical);
@@ -66,18 +72,20 @@ impl Search<'_> {
         // An option after the one on trial shows up a spelling that swallows its neighbour.
         let neighbour =
             if self.stage == Stage::Link { None } else { Some(OptionId::NoWarnings.name()) };
-        let mut words = write::words([entry.clone()]);
-        let written = words.join(" ");
-        words.extend(neighbour.map(String::from));
-        let words: Vec<_> = words.iter().map(String::as_str).collect();
+        let mut words = canonical::words([entry]);
+        let written = words.join(&b' ');
+        words.extend(neighbour.map(Vec::from));
+        let words: Vec<_> = words.iter().map(Vec::as_slice).collect();
         let meant = Parser::new()
-            .parse_words(&words)
+            .parse_byte_words(&words, &[])
             .map_err(|error| error.diagnostics()[0].to_string())?;
         let candidates: Vec<_> =
             is_expressible.then(|| canonical.clone()).into_iter().chain(others).collect();
         let working_on = |runtimes: &[Runtime]| {
             let search = Search { stage: self.stage, runtimes };
-            let trial = |candidate| format!("{candidate} {}", neighbour.unwrap_or_default());
+            let trial = |candidate: &[u8]| {
+                [candidate, neighbour.unwrap_or_default().as_bytes()].join(&b' ')
+            };
             candidates
                 .iter()
                 .find(|&candidate| search.objection(&trial(candidate), &meant).is_none())
@@ -87,7 +95,7 @@ impl Search<'_> {
         }
         // Whether a setting is taken can depend on the others, so the whole string decides that.
         let is_standard_text =
-            matches!(entry.value, Some(Value::Text(_))) && entry.info.owner.is_none();
+            matches!(entry.raw, Some(Raw::Text(_))) && entry.info.owner.is_none();
         if is_expressible && !is_standard_text {
             return Ok(canonical);
         }
@@ -100,40 +108,28 @@ impl Search<'_> {
 }
 
 /// What to try after the canonical spelling, the most widely understood first.
-fn other_spellings(entry: &Entry<'_>) -> Vec<String> {
+fn other_spellings(entry: &Entry<'_>) -> Vec<Vec<u8>> {
     let (name, separator) = (entry.info.name, entry.info.separator());
-    let text = match &entry.value {
-        Some(Value::Text(text)) => text,
-        Some(value) => return aliases_for(entry, value),
-        None => return vec![],
-    };
+    let Some(Raw::Text(text)) = entry.raw else { return vec![] };
+    let text = text.decode().into_owned();
     if name == OptionId::FrontendArg.name() {
         // It may be a standard option that did not need passing through.
-        return vec![text.to_string()];
+        return vec![text];
     }
-    if !text.contains(['"', '\'', '\\']) && !text.contains(char::is_whitespace) {
+    if !text.iter().any(|byte| b"\"'\\".contains(byte) || byte.is_ascii_whitespace()) {
         return vec![];
     }
-    let mut values = vec![text.to_string()];
+    let mut values = vec![text.clone()];
     if matches!(entry.info.kind, Kind::Path) {
-        values.extend([text.trim_end_matches('\\').into(), directory_identity(text)]);
+        values.extend([text.trim_end_with(|c| c == '\\').into(), intended_directory(&text)]);
     }
-    let quotings = |value: &String| {
-        let escaped = value.replace('\\', r"\\").replace('"', "\\\"");
-        [value.clone(), format!("\"{value}\""), format!("'{value}'"), format!("\"{escaped}\"")]
+    let quotings = |value: &Vec<u8>| {
+        let escaped = value.replace(r"\", r"\\").replace("\"", "\\\"");
+        let written = |quote: &str, value: &[u8]| {
+            [name.as_bytes(), separator.as_bytes(), quote.as_bytes(), value, quote.as_bytes()]
+                .concat()
+        };
+        [written("", value), written("\"", value), written("'", value), written("\"", &escaped)]
     };
-    values.iter().flat_map(quotings).map(|value| format!("{name}{separator}{value}")).collect()
-}
-
-/// The aliases that do exactly what giving the option this value does.
-fn aliases_for(entry: &Entry<'_>, value: &Value<'_>) -> Vec<String> {
-    let is_equivalent = |effects: &[Effect]| match effects {
-        [only] if TABLE.option(only.target).name == entry.info.name => match only.action {
-            Action::Set(n) => Value::of_literal(&entry.info.kind, Literal::Number(n)) == *value,
-            _ => false,
-        },
-        _ => false,
-    };
-    let aliases = TABLE.index.aliases.iter().map(|row| TABLE.option(row));
-    aliases.filter(|alias| is_equivalent(alias.effects)).map(|alias| alias.name.into()).collect()
+    values.iter().flat_map(quotings).collect()
 }

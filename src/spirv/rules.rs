@@ -5,19 +5,47 @@ use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
-use super::{Mode, OptionId, Options, TABLE};
-use crate::engine::Code;
-use crate::engine::escape::Quoted;
-use crate::engine::problem::{Problem, Problems};
+use super::{Mode, OptionId, Options};
+use crate::engine::{Code, Parsed, Problem, Problems, Quoted, Value, occurrence};
 
 /// The number of address spaces that SPIR has.
 const ADDRESS_SPACES: u32 = 10;
 
 const NEEDS_A_FILE: &str = "the translator cannot read SPIR-V from standard input";
 
+/// The translator counts how often these two are given, and never reads their values.
+const COUNTED_SWITCHES: [OptionId; 2] =
+    [OptionId::PreserveKernelArgTypes, OptionId::EmitFunctionPtrAddrSpace];
+
+pub(super) fn apply_rules(options: &mut Options<'_>, errors: &mut Problems) {
+    let parsed: &mut Parsed<'_> = &mut options.parsed;
+    for row in COUNTED_SWITCHES.map(OptionId::row) {
+        if parsed.is_given(row) {
+            parsed.force_on(row);
+        }
+    }
+    options.check_spec_const_syntax(errors);
+    options.check_files_and_maps(errors);
+}
+
+pub(super) fn add_warnings(options: &Options<'_>, warnings: &mut Problems) {
+    let parsed = options.parsed();
+    let was_given_as_false = |option: &OptionId| {
+        let last = parsed.tokens().filter(|token| token.row() == Some(option.row())).last();
+        last.and_then(|token| parsed.written_value(&token)) == Some(Value::Bool(false))
+    };
+    warnings.extend(COUNTED_SWITCHES.into_iter().filter(was_given_as_false).map(|option| {
+        let message = format!("the translator turns `{option}` on whatever its value");
+        options.problem(option, Code::Ignored, message).help("leave it out to keep it off")
+    }));
+    if options.lacks_input_file() {
+        let message = format!("no input is named, and {NEEDS_A_FILE}");
+        warnings.push(Problem::new(Code::MissingValue, Default::default(), message));
+    }
+}
+
 impl Options<'_> {
-    pub(super) fn apply_rules(&mut self, errors: &mut Problems) {
-        self.turn_on_counted_switches();
+    fn check_files_and_maps(&self, errors: &mut Problems) {
         if self.lacks_input_file() && self.is_given(OptionId::Input) {
             let problem = self.problem(OptionId::Input, Code::InvalidValue, NEEDS_A_FILE.into());
             errors.push(problem.help("name a file; one that is called `-` is `./-`"));
@@ -30,33 +58,8 @@ impl Options<'_> {
         }));
     }
 
-    pub(super) fn add_rule_warnings(&self, warnings: &mut Problems) {
-        warnings.extend(self.forced_on.iter().map(|&option| {
-            let message = format!("the translator turns `{option}` on whatever its value");
-            self.problem(option, Code::Ignored, message).help("leave it out to keep it off")
-        }));
-        if self.lacks_input_file() {
-            let message = format!("no input is named, and {NEEDS_A_FILE}");
-            warnings.push(Problem::new(Code::MissingValue, Default::default(), message));
-        }
-    }
-
     pub(super) fn problem(&self, option: OptionId, code: Code, message: String) -> Problem {
-        Problem::new(code, self.parsed().span(option as u8), message)
-    }
-
-    /// The translator counts how often these two are given, and never reads their values.
-    fn turn_on_counted_switches(&mut self) {
-        for (option, is_on) in [
-            (OptionId::PreserveKernelArgTypes, self.preserve_kernel_arg_types()),
-            (OptionId::EmitFunctionPtrAddrSpace, self.emit_function_ptr_addr_space()),
-        ] {
-            if self.is_given(option) && !is_on {
-                let parsed: &mut super::Parsed<'_> = &mut self.parsed;
-                parsed.state.store(&TABLE, &parsed.dialect, option as u8, 1);
-                self.forced_on.push(option);
-            }
-        }
+        Problem::new(code, occurrence::span(self.parsed(), option.row()), message)
     }
 
     fn lacks_input_file(&self) -> bool {

@@ -11,8 +11,8 @@ use nom::combinator::rest;
 use nom::{IResult, Parser};
 
 use super::{Builder, OptionId, Options};
+use crate::engine::Problems;
 use crate::engine::escape::Quoted;
-use crate::engine::problem::Problems;
 use crate::engine::{Code, Diagnostics, Severity};
 
 /// A value for one specialization constant. `Display` gives `id:type:value`.

@@ -6,9 +6,9 @@ use std::path::Path;
 use super::{Product, Toolchain, arguments, capabilities};
 use crate::device::Device;
 use crate::engine::Code;
-use crate::engine::entries::Recipient;
+use crate::engine::Problem;
 use crate::engine::escape::Quoted;
-use crate::engine::problem::Problem;
+use crate::engine::{Escaped, Span, occurrence};
 use crate::{Bucket, ClStd, Error, InputLanguage, OptionId, Options, Owners};
 
 /// The first release of clang that takes `-cl-std=CL3.1`.
@@ -104,7 +104,7 @@ impl Job<'_> {
         {
             let message =
                 format!("`-x {language}` names a binary, and only source can be compiled");
-            let span = parsed.span(OptionId::InputLanguage.row());
+            let span = occurrence::span(parsed, OptionId::InputLanguage.row());
             return Err(options
                 .parser
                 .refuse(Problem::new(Code::Unsupported, span, message).report(&parsed.input)));
@@ -141,11 +141,8 @@ impl Job<'_> {
     }
 
     fn option_args(&self, toolchain: &Toolchain, notes: &mut Vec<String>) -> Vec<OsString> {
-        let bucket = |bucket| {
-            self.options
-                .bucket(bucket)
-                .map(|arg| arguments::forwarded(String::from(arg).as_bytes()))
-        };
+        let bucket =
+            |bucket| self.options.bucket(bucket).map(|arg| arguments::forwarded(&Vec::from(arg)));
         let is_code_object = matches!(self.product, Product::CodeObject(..));
         // The language was settled already, perhaps as another one.
         let settled = format!("{}={}", OptionId::ClStd, self.options.cl_std());
@@ -193,14 +190,21 @@ impl Job<'_> {
     /// The vendors' options that have no effect on the commands.
     fn unused_options(&self) -> Vec<String> {
         let parsed = self.options.parsed();
-        let mut unused =
-            Owners::all().rows() - Bucket::Frontend.info().rows - Bucket::Backend.info().rows;
-        unused.set(OptionId::Help.row(), false);
-        unused.set(
-            OptionId::CodeObjectVersion.row(),
-            !matches!(self.product, Product::CodeObject(..)),
-        );
-        parsed.args(unused, Recipient::Parser { legal: unused }).map(String::from).collect()
+        let is_unused = |option: OptionId| {
+            let is_forwarded =
+                [Bucket::Frontend, Bucket::Backend].iter().any(|to| to.info().holds(option.row()));
+            let is_read = option == OptionId::CodeObjectVersion
+                && matches!(self.product, Product::CodeObject(..));
+            Owners::all().holds(option) && !is_forwarded && !is_read
+        };
+        let unused = parsed
+            .tokens()
+            .filter(|token| token.row().map(OptionId::of_row).is_some_and(is_unused));
+        let text = parsed.input.layer_text(0);
+        let written = |span: Span| {
+            Escaped(&parsed.input.unsplit(span.layer).unwrap_or(&text)[span.range()]).to_string()
+        };
+        unused.map(|token| written(token.span)).collect()
     }
 }
 

@@ -91,7 +91,7 @@ static void null_options_are_empty(void) {
 static void refuses_with_code_and_log(void) {
     clopts_config config = defaults();
     assert_refusal(clopts_parse("-cl-mad-enabel", NULL), -43, "did you mean `-cl-mad-enable`?");
-    assert_refusal(clopts_parse("-D A=\xff", NULL), -43, "byte offset 5");
+    assert_refusal(clopts_parse("-w \xff", NULL), -43, "`\\xff` is neither");
     assert_refusal(parse_link("-g"), -67, "wrong-stage");
     assert_refusal(NULL, -6, "");
     config.runtime = "nvidia";

@@ -70,11 +70,9 @@ fn each_bad_row_is_named_with_its_line() {
 fn each_bad_table_is_refused_with_a_line() {
     let good = with_row(r#"(name: "-x", help: "H.")"#);
     assert!(table_to_rust("tool.ron", &good).is_ok());
-    let many: Vec<_> = (0..300).map(|n| format!("(name: \"-x{n}\", help: \"H.\")")).collect();
     let tables = [
         with_row(r#"(name: "-x")"#),
         with_row(r#"(name: "-x" help: "H.")"#),
-        with_row(&many.join(",\n")),
         with_row(
             "(name: \"A\", form: Positional, type: Text, help: \"H.\"),\n(name: \"B\", form: Positional, type: Text, help: \"H.\")",
         ),

@@ -15,7 +15,9 @@ fn subjects(a: &str, b: &str, compare: Compare) -> Vec<String> {
 fn spelling_is_normalised_away() {
     for (text, expected) in [
         ("  -O2\t-g ", "-g -O2"),
-        ("-O2 -cl-opt-disable", "-O0"),
+        ("-O2 -cl-opt-disable", "-cl-opt-disable"),
+        ("-O0", "-cl-opt-disable"),
+        ("-cl-opt-disable -O2", "-O2"),
         ("--sr-threshold=0x10 -cl-std=cl2.0 -wgs=8", "-cl-std=CL2.0 -wgs=8,1,1 -srt=16"),
         ("-cl-mad-enable -cl-fast-relaxed-math", "-cl-fast-relaxed-math"),
         ("-save-temps -fno-enable-dump", "-fno-enable-dump"),
@@ -46,12 +48,12 @@ fn a_value_that_no_string_holds_is_an_error() {
     assert!(Builder::new().frontend_arg("-DX={1,2}").build(Stage::Build).is_err());
 }
 
-/// Users store keys. `printf 'clopts-key-1\nbuild\n-g -O2 -D N=4' | sha256sum` gives this one.
+/// Users store keys. `printf 'clopts-key-2\nbuild\nCL1.2\n-g -O2 -D N=4' | sha256sum` gives this one.
 #[test]
 fn the_key_never_changes() {
     assert_eq!(
         clopts::parse("-DN=4 -O2 -g").unwrap().key().unwrap().to_string(),
-        "6d4dc2f9f6850253993c928d6ced59c3e7b44f7ee2e8dbec2e42fb7b59432890"
+        "3c808ecdfcbbe13fae2644eedb5a8c5a5635f0383163acf0d87cc0caef43361e"
     );
 }
 

@@ -39,7 +39,7 @@ fn a_long_line_is_cut_round_the_culprit() {
     let padding = "-DPADDING=1 ".repeat(50);
     let layers = [Layer {
         name: "SITE_OPTIONS".into(),
-        text: format!("{padding}-{} {padding}", "q".repeat(500)),
+        text: (format!("{padding}-{} {padding}", "q".repeat(500))).into(),
     }];
     insta::assert_snapshot!(Parser::new().parse_layers("-w", &layers).unwrap_err());
 }

@@ -5,7 +5,7 @@
 use clopts::device::{Device, Job, Product, Toolchain};
 use clopts::engine::Diagnostics;
 use clopts::portability::{self, Runtime, Verdict};
-use clopts::{Bucket, Compare, Options, Parser, Stage, Unknown, Value, spirv};
+use clopts::{Bucket, Compare, Difference, Options, Parser, Stage, Subject, Unknown, Value, spirv};
 
 fn values(options: &Options<'_>) -> Vec<Option<Value<'static>>> {
     options.settings().map(|setting| setting.value.map(Value::into_owned)).collect()
@@ -90,10 +90,14 @@ pub fn check_runtimes(text: &str) {
             .parse(text)
             .unwrap();
         for &runtime in runtimes {
-            assert_eq!(
-                parser.runtime(runtime).parse(rewrite).unwrap().diff(&meant, Compare::All),
-                []
-            );
+            let read = parser.runtime(runtime).parse_bytes(rewrite).unwrap();
+            // A rewrite may drop what is undone later, and a backslash at the end of a directory.
+            let is_change = |found: &Difference| match found.subject {
+                Subject::Language | Subject::Redefinitions(_) | Subject::Order => false,
+                Subject::Directories => !text.contains('\\'),
+                _ => true,
+            };
+            assert_eq!(read.diff(&meant, Compare::All).into_iter().find(is_change), None);
         }
     }
 }

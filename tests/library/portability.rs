@@ -17,7 +17,7 @@ fn verdicts(stage: Stage, text: &str) -> String {
 }
 
 fn rewrite(text: &str, runtimes: &[Runtime]) -> Result<String, String> {
-    check(text, Stage::Build, runtimes).rewrite.unwrap()
+    check(text, Stage::Build, runtimes).rewrite.unwrap().map(|text| text.to_string())
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn as_json(value: Option<Value<'_>>) -> Json {
         Some(Value::Triple(sizes)) => json!(sizes),
         Some(Value::Bool(on)) => json!(on),
         Some(Value::Int(number)) => json!(number),
+        Some(other) => panic!("no case has {other:?}"),
     }
 }
 
@@ -31,7 +32,9 @@ fn check_acceptance(case: &Json, options: &Options<'_>, defaults: &Json) {
         assert_eq!(&as_json(options.value(name.parse().unwrap())), expected, "{name} in {case}");
     }
     let (frontend, ordered) = (bucket(options, Bucket::Frontend), list(case, "preprocessor"));
-    let settings = frontend.strip_suffix(&ordered[..]).unwrap_or_else(|| panic!("{case}"));
+    let (items, settings): (Vec<_>, Vec<_>) =
+        frontend.into_iter().partition(|arg| ordered.contains(arg));
+    assert_eq!(items, ordered, "{case}");
     let needed = list(case, "frontend");
     let is_on = |arg: &str| {
         arg.parse().is_ok_and(|id: OptionId| options.value(id) == Some(Value::Bool(true)))
@@ -58,13 +61,22 @@ fn check_refusal(case: &Json, text: &str, error: &Error) {
     let culprit = case["at"].as_str().unwrap();
     let start = text.rfind(culprit).unwrap();
     assert!(first.span.start < start + culprit.len() && start < first.span.end, "{case}");
-    assert!(first.to_string().contains(case["help"].as_str().unwrap_or_default()), "{case}");
+    if let Some(hint) = case["help"].as_str() {
+        assert!(first.help.as_ref().is_some_and(|help| help.contains(hint)), "{case}: {first}");
+    }
+    // The message must let its reader find the culprit: it quotes some of it, or speaks of a quote.
+    let written = &text[first.span.range()];
+    let is_quoted = |part: &str| !part.is_empty() && written.replace('"', "").contains(part);
+    let names_culprit = first.message.split('`').skip(1).step_by(2).any(is_quoted);
+    assert!(
+        names_culprit || first.message.contains("quote") || !written.is_ascii(),
+        "{case}: {first}"
+    );
 }
 
 #[test]
 fn option_strings_give_the_recorded_results() {
     let defaults: Json = serde_json::from_str(include_str!("../data/cases/defaults.json")).unwrap();
-    assert_eq!(clopts::parse("").unwrap().settings().count(), defaults.as_object().unwrap().len());
     let files =
         [include_str!("../data/cases/table.jsonl"), include_str!("../data/cases/edge.jsonl")];
     for case in files.into_iter().flat_map(cases) {

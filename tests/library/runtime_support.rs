@@ -69,12 +69,12 @@ fn unknown_options_follow_the_policy() {
     );
 
     let warned = parser.unknown(Unknown::Warn).parse(text).unwrap();
-    assert_eq!((warned.canonical().unwrap(), warned.warnings().len()), ("-w".into(), 4));
+    assert_eq!((warned.canonical().unwrap(), warned.warnings().len()), ("-w".into(), 5));
     assert_eq!(warned.unknown().count(), 0);
 
     let kept = parser.unknown(Unknown::HandBack).parse(text).unwrap();
     assert!(kept.unknown().eq(["-mine", "1", "-O2", "-cl-nv-arch", "sm_90"]));
-    assert_eq!(kept.canonical().unwrap(), "-w -mine 1 -O2 -cl-nv-arch sm_90");
+    assert_eq!(kept.canonical().unwrap(), "-mine 1 -w -O2 -cl-nv-arch sm_90");
     assert!(parser.unknown(Unknown::HandBack).parse("-mine -w stray").is_err());
 }
 

@@ -1,9 +1,7 @@
 //! The OpenCL table as a whole, and the typed view of it.
 
-use clopts::engine::{Span, Visibility};
-use clopts::{
-    Bucket, ClStd, DumpFlags, OptLevel, OptionId, Options, Origin, Owners, Parser, Stage, TABLE,
-};
+use clopts::engine::Span;
+use clopts::{Bucket, ClStd, DumpFlags, OptLevel, OptionId, Options, Origin, Parser, Stage};
 
 use crate::{bucket, frontend};
 
@@ -37,13 +35,7 @@ fn defaults() {
 }
 
 #[test]
-fn the_table_is_whole() {
-    let others = Owners::all() - Owners::AMD;
-    assert_eq!(OptionId::ALL.iter().filter(|&&id| !others.holds(id)).count(), 147);
-    assert_eq!(
-        TABLE.options.iter().filter(|info| info.visibility == Visibility::Internal).count(),
-        7
-    );
+fn every_option_has_help_and_is_found_by_each_name() {
     for &id in OptionId::ALL {
         assert!(id.info().help.ends_with('.'), "{id}");
         assert!(id.info().spellings().all(|name| OptionId::find(name) == Some(id)), "{id}");

@@ -1,12 +1,7 @@
 //! Each feature of the table format, on a table that knows nothing of OpenCL.
 
-#[allow(dead_code, reason = "a table generates more than one program uses")]
-mod generated {
-    include!(concat!(env!("OUT_DIR"), "/toy.rs"));
-}
-
 use clopts::engine::{Code, Origin};
-use generated::*;
+use test_tables::toy::*;
 
 use crate::codes;
 

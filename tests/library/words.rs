@@ -49,7 +49,7 @@ fn split_words_keep_their_quotes() {
 fn werror_with_a_name_is_a_warning_switch() {
     assert_eq!(
         frontend("-Werror=shadow -Wall -UX -Werror"),
-        ["-Werror", "-Werror=shadow", "-Wall", "-UX"]
+        ["-Werror=shadow", "-Wall", "-UX", "-Werror"]
     );
     assert_eq!(error("-Werror=1"), Code::UnexpectedValue);
     assert_eq!(error("-Wl,-rpath"), Code::InvalidValue);
@@ -69,8 +69,8 @@ fn every_item_comes_back_from_a_string_from_words_and_from_layers() {
     for (kinds, count) in [4, 5].into_iter().flat_map(|kinds| (0..70).map(move |n| (kinds, n))) {
         let (written, meant): (Vec<_>, Vec<_>) =
             spellings[..kinds].iter().copied().cycle().take(count).unzip();
-        let layers = [Layer { name: "site".into(), text: written.join(" -srt=1 ") }];
-        let text = &layers[0].text;
+        let text = &written.join(" -srt=1 ");
+        let layers = [Layer { name: "site".into(), text: text.clone().into() }];
         assert_eq!(frontend(text), meant);
         for twice in [
             Parser::new().parse_layers(text, &layers),

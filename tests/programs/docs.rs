@@ -1,6 +1,9 @@
 //! The docs show what the programs print today.
 
 use std::fs;
+use std::path::PathBuf;
+
+use walkdir::WalkDir;
 
 use crate::{COMPILER, Folder, OPTDUMP, optdump, root};
 
@@ -41,8 +44,12 @@ fn console_examples_are_current() {
 fn the_engine_and_the_generator_name_no_opencl_option() {
     let sources = ["src/engine", "src/codegen"]
         .into_iter()
-        .flat_map(|folder| fs::read_dir(root().join(folder)).unwrap());
-    for path in sources.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+        .flat_map(|folder| WalkDir::new(root().join(folder)));
+    // The generator's documentation and its OpenCL templates may speak of the standard.
+    let is_general = |path: &PathBuf| {
+        path.extension() == Some("rs".as_ref()) && !path.ends_with("codegen/mod.rs")
+    };
+    for path in sources.map(|entry| entry.unwrap().into_path()).filter(is_general) {
         let text = fs::read_to_string(&path).unwrap();
         let mut names =
             clopts::OptionId::ALL.iter().map(|option| option.name()).filter(|name| name.len() > 3);

@@ -235,7 +235,7 @@ fn what_is_left_out_is_named() {
         .succeeds()
         .stderr;
     assert!(
-        notes.contains("debug information") && notes.contains("takes `-m32 -dump-flags=6271`"),
+        notes.contains("debug information") && notes.contains("takes `-m32 -save-temps`"),
         "{notes}"
     );
     assert!(has_arg(&folder, "k.spv", "-gdir") && !has_arg(&folder, "k.spv", "-g"));

@@ -107,7 +107,8 @@ fn files_read_the_same_however_they_were_saved() {
         assert!(results.iter().all(|result| *result == results[0] && result.contains("-DA=é")));
     }
     folder.write("options", b"-DA=\xe9");
-    folder.run(OPTDUMP, &["--file", "options"]).fails(1, "not UTF-8 at byte offset 4");
+    let report = folder.run(OPTDUMP, &["--json", "--file", "options"]).succeeds().json();
+    assert_eq!(report["buckets"]["frontend"][0]["bytes"], "2d44413de9");
 }
 
 #[test]
@@ -164,7 +165,7 @@ fn the_environment_is_read_only_on_request() {
         ("AMD_OCL_LINK_OPTIONS", "-g"),
     ];
     let run = |args: &[&str]| Run::of(folder.command(OPTDUMP).envs(variables).args(args));
-    assert_eq!(run(&["--canonical", "-O0"]).stdout, "-O0\n");
+    assert_eq!(run(&["--canonical", "-O0"]).stdout, "-cl-opt-disable\n");
     assert_eq!(run(&["--canonical", "--env", "-O0"]).stdout, "-w -O2\n");
     assert_eq!(run(&["--canonical", "--env", "-I", "a b"]).stdout, "-w -O2 -I \"a b\"\n");
     assert!(run(&["--env", "-O0"]).stdout.contains("given in AMD_OCL_BUILD_OPTIONS_APPEND"));

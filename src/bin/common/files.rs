@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use clopts::device::Device;
 use clopts::engine::{Diagnostics, Escaped, MAX_INPUT_BYTES};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -25,14 +26,14 @@ pub fn open(path: &Path) -> Result<impl Read + use<>> {
     Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source))
 }
 
-/// Checks that bytes are text within the limit, and drops the line break at their end.
-pub fn text(bytes: &[u8]) -> Result<&str, Diagnostics> {
+/// Checks that bytes are within the limit, and drops the line break at their end.
+pub fn text(bytes: &[u8]) -> Result<&[u8], Diagnostics> {
     let bytes =
         bytes.strip_suffix(b"\n").map_or(bytes, |line| line.strip_suffix(b"\r").unwrap_or(line));
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(Diagnostics::too_long());
     }
-    str::from_utf8(bytes).map_err(|error| Diagnostics::not_utf8(error, None))
+    Ok(bytes)
 }
 
 /// Enough to hold input at the limit with its line break, and to tell that there is more.
@@ -40,15 +41,15 @@ pub const READ_LIMIT: usize = MAX_INPUT_BYTES + 3;
 
 /// A whole file, with plain line breaks and no blanks at its end. The outer error is a failure to
 /// read; the inner one is content that is refused.
-pub fn read(path: &Path) -> Result<Result<String, Diagnostics>> {
+pub fn read(path: &Path) -> Result<Result<Vec<u8>, Diagnostics>> {
     let mut bytes = Vec::new();
     let read = open(path)?.take(READ_LIMIT as u64).read_to_end(&mut bytes);
     read.with_context(|| format!("cannot read {}", shown(path)))?;
-    Ok(text(&bytes).map(|text| text.trim_ascii_end().replace("\r\n", "\n").replace('\r', "\n")))
+    Ok(text(&bytes).map(|text| text.trim_ascii_end().replace("\r\n", "\n").replace("\r", "\n")))
 }
 
 /// Reads a device file.
 pub fn device(path: &Path) -> Result<Device> {
-    let device = read(path)?.and_then(|text| Device::parse(&text));
+    let device = read(path)?.and_then(|text| Device::parse(&text.to_str_lossy()));
     device.with_context(|| format!("cannot use the device file {}", shown(path)))
 }

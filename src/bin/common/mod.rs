@@ -1,7 +1,6 @@
 //! What the two programs share.
 
 pub mod files;
-pub mod terminal;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -11,6 +10,7 @@ use anyhow::{Result, anyhow};
 use clap_mangen::Man;
 use clopts::device::ForceDenormals;
 use clopts::engine::Escaped;
+pub use clopts::report::terminal;
 
 /// Parses a command line, or exits. Clap repeats a wrong argument as it is, so its message is
 /// taken from a second try with control characters escaped.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use clopts::device::AmdTarget;
-use clopts::engine::Table;
+use clopts::engine::{Table, UnknownName};
 use clopts::portability::Runtime;
 use clopts::{Bucket, Stage};
 
@@ -149,9 +149,9 @@ pub struct Dump {
 #[derive(Args)]
 pub struct Diff {
     /// The first string
-    pub a: String,
+    pub a: OsString,
     /// The second string
-    pub b: String,
+    pub b: OsString,
     #[command(flatten)]
     pub reading: Reading,
     /// Leave macros and include directories out
@@ -165,16 +165,16 @@ pub struct Diff {
 #[derive(Args)]
 pub struct Link {
     /// The string for clLinkProgram
-    pub link_options: String,
+    pub link_options: OsString,
     /// The compile options of each object
     #[arg(value_name = "OBJECT")]
-    pub objects: Vec<String>,
+    pub objects: Vec<OsString>,
     /// The compile options of a library that was created with -enable-link-options
     #[arg(long, value_name = "STRING")]
-    pub open_library: Vec<String>,
+    pub open_library: Vec<OsString>,
     /// The compile options of a library that was created without it
     #[arg(long, value_name = "STRING")]
-    pub library: Vec<String>,
+    pub library: Vec<OsString>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -218,7 +218,7 @@ pub enum Page {
 /// Lets clap list and complete the values of one of the library's enums.
 pub fn one_of<T>(all: &'static [T]) -> impl TypedValueParser<Value = T>
 where
-    T: Copy + Into<&'static str> + std::str::FromStr<Err = strum::ParseError> + Send + Sync,
+    T: Copy + Into<&'static str> + std::str::FromStr<Err = UnknownName> + Send + Sync,
 {
     PossibleValuesParser::new(all.iter().map(|&value| value.into()))
         .try_map(|name| name.parse::<T>())

@@ -13,8 +13,8 @@ use serde_json::{Value as Json, json};
 
 use crate::args::one_of;
 use crate::common::terminal::{self, BOLD, RED};
-use crate::compare::describe;
 use crate::output::Output;
+use crate::view::difference as describe;
 use crate::{input, json, lines};
 
 /// The most differences that one runtime's row lists.
@@ -48,7 +48,7 @@ pub fn run(args: &Check, out: &mut Output) -> Result<bool> {
         let words = input::read(args.string.as_slice(), args.file.as_deref())?;
         let findings = Findings::new(args, input::borrow(&words).map(|words| words[0]));
         if args.json { out.json(&findings.to_json()) } else { findings.show(out) }?;
-        if args.file.is_some() && words.is_ok_and(|words| words[0].contains('\n')) {
+        if args.file.is_some() && words.is_ok_and(|words| words[0].contains(&b'\n')) {
             terminal::report("note: --file reads one string; for one on each line, use --lines");
         }
         return Ok(findings.report.is_portable());
@@ -79,22 +79,23 @@ pub fn run(args: &Check, out: &mut Output) -> Result<bool> {
 struct Findings {
     report: Report,
     /// A rewrite for the real runtimes, where only the specification rules one out.
-    practical_rewrite: Option<String>,
+    practical_rewrite: Option<bstr::BString>,
     note: Option<String>,
 }
 
 impl Findings {
-    fn new(args: &Check, text: Result<&str, Diagnostics>) -> Self {
+    fn new(args: &Check, text: Result<&[u8], Diagnostics>) -> Self {
         let text = match text {
             Ok(text) => text,
             Err(errors) => return Self::unreadable(args, &errors),
         };
-        let report = portability::check(text, args.stage, &args.runtime);
+        let report = portability::check_bytes(text, args.stage, &args.runtime);
         let real: Vec<_> =
             args.runtime.iter().copied().filter(|r| Runtime::MEASURED.contains(r)).collect();
         let is_stuck =
             matches!(report.rewrite, Some(Err(_))) && (1..args.runtime.len()).contains(&real.len());
-        let practical = is_stuck.then(|| portability::check(text, args.stage, &real).rewrite?.ok());
+        let practical =
+            is_stuck.then(|| portability::check_bytes(text, args.stage, &real).rewrite?.ok());
         Self { report, practical_rewrite: practical.flatten(), note: language_note(args, text) }
     }
 
@@ -132,9 +133,9 @@ impl Findings {
             "ok": self.report.is_portable(),
             "runtimes": self.report.verdicts.iter().map(row).collect::<Json>(),
             "meaning_from": self.report.meaning_from.map(|runtime| runtime.to_string()),
-            "rewrite": rewrite.and_then(Result::ok),
+            "rewrite": rewrite.and_then(Result::ok).map(json::text),
             "no_rewrite": rewrite.and_then(Result::err),
-            "rewrite_without_khronos": self.practical_rewrite,
+            "rewrite_without_khronos": self.practical_rewrite.as_ref().map(json::text),
             "note": self.note,
         })
     }
@@ -180,8 +181,9 @@ impl Findings {
 }
 
 /// The default language is no property of the string, so it earns a note and not a verdict.
-fn language_note(args: &Check, text: &str) -> Option<String> {
-    if args.stage == Stage::Link || clopts::parse(text).ok()?.is_given(OptionId::ClStd) {
+fn language_note(args: &Check, text: &[u8]) -> Option<String> {
+    if args.stage == Stage::Link || Parser::new().parse_bytes(text).ok()?.is_given(OptionId::ClStd)
+    {
         return None;
     }
     let group = |&language: &ClStd| {

@@ -4,26 +4,18 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 use clopts::engine::Escaped;
-use clopts::{Compare, Conflict, Difference, Module, Options, Parser, Stage};
+use clopts::{Compare, Conflict, Module, Options, Parser, Stage};
 use serde_json::{Value as Json, json};
 
 use crate::args::{Diff, Link};
-use crate::json;
 use crate::output::Output;
-
-/// One difference in a line, with `verb` between its sides.
-pub fn describe(difference: &Difference, verb: &str) -> String {
-    let [left, right] = [&difference.left, &difference.right].map(|side| {
-        let quoted: Vec<_> = side.iter().map(|text| format!("`{}`", Escaped(text))).collect();
-        if quoted.is_empty() { "nothing".into() } else { quoted.join(" ") }
-    });
-    format!("{}: {left} {verb} {right}", difference.subject)
-}
+use crate::{json, view};
 
 pub fn diff(args: &Diff, out: &mut Output) -> Result<bool> {
     let parser = args.reading.parser();
-    let a = parser.parse(&args.a).context("the first string is refused")?;
-    let b = parser.parse(&args.b).context("the second string is refused")?;
+    let a = parser.parse_bytes(args.a.as_encoded_bytes()).context("the first string is refused")?;
+    let b =
+        parser.parse_bytes(args.b.as_encoded_bytes()).context("the second string is refused")?;
     let differences = a.diff(
         &b,
         if args.ignore_preprocessor { Compare::WithoutPreprocessor } else { Compare::All },
@@ -34,7 +26,7 @@ pub fn diff(args: &Diff, out: &mut Output) -> Result<bool> {
     } else {
         differences
             .iter()
-            .try_for_each(|difference| writeln!(out, "{}", describe(difference, "->")))?;
+            .try_for_each(|difference| writeln!(out, "{}", view::difference(difference, "->")))?;
     }
     Ok(differences.is_empty())
 }
@@ -42,7 +34,9 @@ pub fn diff(args: &Diff, out: &mut Output) -> Result<bool> {
 pub fn link(args: &Link, out: &mut Output) -> Result<bool> {
     let (linker, compiler) =
         (Parser::new().stage(Stage::Link), Parser::new().stage(Stage::Compile));
-    let link = linker.parse(&args.link_options).context("the link options are refused")?;
+    let link = linker
+        .parse_bytes(args.link_options.as_encoded_bytes())
+        .context("the link options are refused")?;
     let open = linker.parse("-create-library -enable-link-options")?;
     let closed = linker.parse("-create-library")?;
     let kinds =
@@ -51,7 +45,7 @@ pub fn link(args: &Link, out: &mut Output) -> Result<bool> {
     for (text, created) in
         kinds.iter().flat_map(|(texts, created)| texts.iter().map(|text| (text, *created)))
     {
-        let compiled = compiler.parse(text);
+        let compiled = compiler.parse_bytes(text.as_encoded_bytes());
         inputs.push((
             compiled.with_context(|| format!("module {} is refused", inputs.len() + 1))?,
             created,
@@ -64,14 +58,15 @@ pub fn link(args: &Link, out: &mut Output) -> Result<bool> {
         })
         .collect();
     let linked = link.link(&modules)?;
-    let merged = linked.modules.iter().map(Options::canonical).collect::<Result<Vec<_>, _>>()?;
+    let merged =
+        linked.modules.iter().map(Options::canonical_bytes).collect::<Result<Vec<_>, _>>()?;
     if args.json {
         let conflict = |Conflict { option, values }: &Conflict| {
             let values: Json = values.iter().cloned().map(json::value).collect();
             json!({"option": option.name(), "values": values})
         };
         let conflicts: Json = linked.conflicts.iter().map(conflict).collect();
-        out.json(&json!({"modules": merged, "conflicts": conflicts}))?;
+        out.json(&json!({"modules": merged.iter().map(json::text).collect::<Json>(), "conflicts": conflicts}))?;
     } else {
         for (number, text) in (1..).zip(&merged) {
             out.field(&format!("module {number}"), Escaped(text))?;

@@ -1,14 +1,14 @@
 //! The main job: read OpenCL options and show the result.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use anyhow::Result;
-use clopts::engine::{Diagnostics, Escaped};
+use clopts::engine::Diagnostics;
 use clopts::{Error, Layer, Options, Parser};
 
 use crate::args::Dump;
-use crate::common::terminal::{self, shell_word};
+use crate::common::terminal::{self, shell_bytes};
 use crate::output::Output;
 use crate::summary::Summary;
 use crate::toolchain::{Plan, Platform};
@@ -25,12 +25,12 @@ impl Context {
     /// Reads one string, or several words.
     fn read<'a>(
         &'a self,
-        words: Result<&'a [&'a str], Diagnostics>,
+        words: Result<&'a [&'a [u8]], Diagnostics>,
     ) -> Result<Accepted<'a>, Error> {
         let layers = self.layers.as_ref().map_err(Clone::clone)?;
         let options = match words.map_err(|diagnostics| self.parser.refuse(diagnostics))? {
-            [text] => self.parser.parse_layers(text, layers),
-            words => self.parser.parse_words_and_layers(words, layers),
+            [text] => self.parser.parse_byte_layers(text, layers),
+            words => self.parser.parse_byte_words(words, layers),
         }?;
         Ok(Accepted { plan: self.platform.plan(&options)?, options })
     }
@@ -104,21 +104,21 @@ fn report(
 fn print(accepted: &Accepted<'_>, args: &Dump, out: &mut Output) -> io::Result<Result<(), Error>> {
     let Accepted { options, plan } = accepted;
     view::warn(&options.warnings());
-    let line = match args.bucket.map(|bucket| options.bucket(bucket).map(String::from)) {
-        Some(mut words) if args.null => {
-            return words.try_for_each(|word| write!(out, "{word}\0")).map(Ok);
-        }
+    let (parts, end) = match args.bucket.map(|bucket| options.bucket(bucket).map(Vec::from)) {
+        Some(words) if args.null => (Ok(words.collect()), b'\0'),
         Some(words) => {
-            Ok(words.map(|word| shell_word(&word).into_owned()).collect::<Vec<_>>().join(" "))
+            let quoted: Vec<_> = words.map(|word| shell_bytes(&word).into_owned()).collect();
+            (Ok(vec![quoted.join(&b' ')]), b'\n')
         }
-        None if args.canonical => options.canonical(),
-        None if args.key => options.key().map(|key| key.to_string()),
-        None => return view::show(options, plan, out).map(Ok),
+        None if args.canonical => (options.canonical_bytes().map(|text| vec![text]), b'\n'),
+        None if args.key => (options.key().map(|key| vec![key.to_string().into()]), b'\n'),
+        None => {
+            view::show(options, out)?;
+            return if options.help().is_some() { Ok(()) } else { plan.show(out) }.map(Ok);
+        }
     };
-    match line {
-        // A program needs the exact text; a terminal must not be given it.
-        Ok(line) if out.is_terminal => writeln!(out, "{}", Escaped(&line)).map(Ok),
-        Ok(line) => writeln!(out, "{line}").map(Ok),
+    match parts {
+        Ok(parts) => parts.iter().try_for_each(|part: &Vec<u8>| out.exact(part, end)).map(Ok),
         Err(error) => Ok(Err(error)),
     }
 }

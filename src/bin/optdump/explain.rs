@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clopts::engine::{Attributes, Choice, Escaped, Kind, OptionInfo, Table, Visibility};
+use clopts::engine::{Attributes, Choice, Escaped, Kind, OptionInfo, Row, Table, Visibility};
 use clopts::portability::{Runtime, Support};
 use clopts::{OptionId, Stage};
 
@@ -55,9 +55,9 @@ pub fn run(args: &Explain, out: &mut Output) -> Result<bool> {
 }
 
 /// Headings, each with any number of lines. The manual is made from these too.
-pub fn facts(name: TableName, row: u8) -> Vec<(&'static str, Vec<String>)> {
+pub fn facts(name: TableName, row: Row) -> Vec<(&'static str, Vec<String>)> {
     let (table, info) = (name.table(), name.table().option(row));
-    let names = |rows: &[u8]| joined(rows.iter().map(|&row| table.option(row).name));
+    let names = |rows: &[Row]| joined(rows.iter().map(|&row| table.option(row).name));
     let causes = table
         .options
         .iter()

@@ -8,16 +8,14 @@ use clopts::engine::Diagnostics;
 
 use crate::common::files;
 
-/// One string, or several words that are already split; or why the bytes are no text.
-pub fn read(words: &[OsString], file: Option<&Path>) -> Result<Result<Vec<String>, Diagnostics>> {
+/// One string, or several words that are already split; or that a file is too long.
+pub fn read(words: &[OsString], file: Option<&Path>) -> Result<Result<Vec<Vec<u8>>, Diagnostics>> {
     if let Some(path) = file {
         return Ok(files::read(path)?.map(|text| vec![text]));
     }
-    let as_text = |word: &OsString| str::from_utf8(word.as_encoded_bytes()).map(String::from);
-    let words = words.iter().map(as_text).collect::<Result<_, _>>();
-    Ok(words.map_err(|error| Diagnostics::not_utf8(error, None)))
+    Ok(Ok(words.iter().map(|word| word.as_encoded_bytes().into()).collect()))
 }
 
-pub fn borrow(words: &Result<Vec<String>, Diagnostics>) -> Result<Vec<&str>, Diagnostics> {
-    words.as_ref().map(|words| words.iter().map(String::as_str).collect()).map_err(Clone::clone)
+pub fn borrow(words: &Result<Vec<Vec<u8>>, Diagnostics>) -> Result<Vec<&[u8]>, Diagnostics> {
+    words.as_ref().map(|words| words.iter().map(Vec::as_slice).collect()).map_err(Clone::clone)
 }

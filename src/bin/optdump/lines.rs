@@ -11,7 +11,7 @@ use crate::common::files;
 /// Calls `visit` with the number and text of each line that is not blank.
 pub fn for_each(
     path: &Path,
-    mut visit: impl FnMut(u64, Result<&str, Diagnostics>) -> Result<()>,
+    mut visit: impl FnMut(u64, Result<&[u8], Diagnostics>) -> Result<()>,
 ) -> Result<()> {
     let mut reader = BufReader::with_capacity(1 << 16, files::open(path)?);
     let (mut line, mut number, mut previous_end) = (Vec::new(), 0, None);

@@ -9,22 +9,20 @@ mod completions;
 mod dump;
 mod explain;
 mod input;
-mod json;
 mod lines;
 mod live;
 mod manual;
-mod output;
 mod split_args;
 mod summary;
 mod toolchain;
 mod translator;
-mod view;
 mod watch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use args::{Cli, Command, TableName, TextCommand};
+use clopts::report::{json, output, view};
 use output::Output;
 
 /// The exit status for wrong usage and for I/O errors.

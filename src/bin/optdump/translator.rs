@@ -30,8 +30,8 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
     let words = input::read(&args.source.words, args.source.file.as_deref())?;
     let words = input::borrow(&words);
     let result = words.as_deref().map_err(Clone::clone).and_then(|words| match words {
-        [text] => spirv::parse(text),
-        words => spirv::parse_words(words),
+        [text] => spirv::Parser::default().parse_bytes(text),
+        words => spirv::Parser::default().parse_byte_words(words),
     });
     match &result {
         _ if args.json => report(&result, out)?,

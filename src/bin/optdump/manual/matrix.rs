@@ -81,7 +81,7 @@ fn verdicts(out: &mut impl Write, text: &str) -> io::Result<()> {
         Verdict::Accepted => "yes".into(),
         Verdict::Refused(_) => "refused".into(),
         Verdict::Misread(found) => {
-            let read = |found: &clopts::Difference| match found.right.join(" ") {
+            let read = |found: &clopts::Difference| match bstr::join(" ", &found.right) {
                 text if text.is_empty() => format!("loses {}", found.subject),
                 text => format!("reads `{}`", Escaped(&text)),
             };

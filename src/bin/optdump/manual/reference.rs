@@ -15,7 +15,7 @@ pub fn write(name: TableName, page: &str, out: &mut impl Write) -> io::Result<()
         writeln!(out, "| `{}` | {} |", bucket.name, cell(bucket.help))?;
     }
     let mut section = None;
-    for (row, info) in (0..=u8::MAX).zip(table.options) {
+    for (row, info) in (0..).zip(table.options) {
         if section.replace(info.section) != Some(info.section) {
             writeln!(
                 out,

@@ -1,0 +1,120 @@
+//! The rules for blanks, quotes and backslashes.
+
+use crate::engine::table::row::Kind;
+
+/// How a string is split into words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Quoting {
+    pub blanks: Blanks,
+    pub double: DoubleQuotes,
+    pub single: SingleQuotes,
+    pub backslash: Backslash,
+    /// A quote left open is closed by the end of the string.
+    pub end_closes_quote: bool,
+    /// `""` on its own is no word at all.
+    pub drops_empty_words: bool,
+    /// Blanks before a macro's name are skipped, as a preprocessor would.
+    pub trims_macros: bool,
+}
+
+/// What separates words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Blanks {
+    Any,
+    Nothing,
+    Space,
+    SpaceAndTab,
+    /// A space; but any other blank ends a macro or path, even inside quotes.
+    AnyAfterMacroOrPath,
+}
+
+/// Where double quotes group; elsewhere they are text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DoubleQuotes {
+    Anywhere,
+    InMacrosAndPaths,
+    RoundWholeText,
+    RoundWholePath,
+    Nowhere,
+}
+
+/// Where single quotes group; elsewhere they are text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SingleQuotes {
+    Anywhere,
+    AtStartOfValue,
+    Nowhere,
+}
+
+/// What a backslash does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backslash {
+    Text,
+    /// Text, so that Windows paths survive, except where only an escape makes sense: before a
+    /// quote in a macro, and before a space that would leave a stray word.
+    TextUnlessNeeded,
+    /// Escapes a double quote, a backslash or a separator.
+    Escapes,
+}
+
+impl Quoting {
+    /// The reading that gives what the author of a string meant.
+    pub(crate) const DEFAULT: Self = Self {
+        blanks: Blanks::Any,
+        double: DoubleQuotes::Anywhere,
+        single: SingleQuotes::AtStartOfValue,
+        backslash: Backslash::TextUnlessNeeded,
+        end_closes_quote: false,
+        drops_empty_words: false,
+        trims_macros: false,
+    };
+
+    /// For a word that is already split.
+    pub(crate) const NONE: Self = Self {
+        blanks: Blanks::Nothing,
+        double: DoubleQuotes::Nowhere,
+        single: SingleQuotes::Nowhere,
+        backslash: Backslash::Text,
+        ..Self::DEFAULT
+    };
+
+    #[inline(always)]
+    pub(crate) fn separates(&self, byte: u8) -> bool {
+        is_blank(byte)
+            && match self.blanks {
+                Blanks::Any => true,
+                Blanks::Nothing => false,
+                Blanks::SpaceAndTab => matches!(byte, b' ' | b'\t'),
+                Blanks::Space | Blanks::AnyAfterMacroOrPath => byte == b' ',
+            }
+    }
+}
+
+/// White space as C's `isspace` has it, which unlike Rust's includes the vertical tab.
+#[inline(always)]
+pub(crate) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b'\t'..=b'\r' | b' ')
+}
+
+/// What a stretch of a word is, as far as quoting cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Name,
+    Keyword,
+    Text,
+    Path,
+    Macro,
+}
+
+impl Role {
+    #[inline]
+    pub(crate) fn of(kind: &Kind) -> Self {
+        match kind {
+            Kind::Name => Self::Name,
+            Kind::Text => Self::Text,
+            Kind::Path => Self::Path,
+            Kind::Macro => Self::Macro,
+            _ => Self::Keyword,
+        }
+    }
+}

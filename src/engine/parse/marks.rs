@@ -1,0 +1,94 @@
+//! Remembers where the first items lie, so that walking them need not read the input a second
+//! time. The rest are read again, which keeps a result's size fixed.
+
+use crate::engine::lex::dialect::Dialect;
+use crate::engine::lex::quoting::Role;
+use crate::engine::lex::text::{Encoding, Text};
+use crate::engine::lex::tokens::Place;
+use crate::engine::table::{Row, Table};
+
+/// Enough for nearly all strings that applications pass.
+const CAPACITY: usize = 32;
+
+/// An item whose value, if it has one, lies in the input's first piece.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mark {
+    /// The offset of the value, which the limit on input keeps within three bytes, above one byte
+    /// for its form: [`PLAIN`], [`ABSENT`], [`ENCODED`], or the quote that is open at its start.
+    start_and_form: u32,
+    length: u16,
+    pub row: Row,
+}
+
+const PLAIN: u8 = 0;
+const ABSENT: u8 = 1;
+const ENCODED: u8 = 2;
+
+impl Mark {
+    #[inline(always)]
+    pub(super) fn new(row: Row, text: Option<Text<'_>>, first_piece: &[u8]) -> Option<Self> {
+        let Some((written, encoding)) = text.map(Text::into_parts) else {
+            return Some(Self { start_and_form: ABSENT.into(), length: 0, row });
+        };
+        let start = written.as_ptr().addr().wrapping_sub(first_piece.as_ptr().addr());
+        let form = match encoding {
+            Encoding::Plain => PLAIN,
+            Encoding::Encoded { open_quote } => open_quote.unwrap_or(ENCODED),
+        };
+        let length = written.len().try_into().ok()?;
+        (start < first_piece.len() && start + written.len() <= first_piece.len()).then_some(Self {
+            start_and_form: (start as u32) << 8 | u32::from(form),
+            length,
+            row,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn text<'a>(
+        self,
+        first_piece: &'a [u8],
+        table: &Table,
+        dialect: &Dialect,
+    ) -> Option<Text<'a>> {
+        let start = (self.start_and_form >> 8) as usize;
+        let written = first_piece.get(start..start + usize::from(self.length))?;
+        let open_quote = match self.start_and_form as u8 {
+            PLAIN => return Some(Text::plain(written)),
+            ABSENT => return None,
+            ENCODED => None,
+            quote => Some(quote),
+        };
+        Some(Text::from_parts(
+            written,
+            open_quote,
+            dialect.quoting,
+            Role::of(&table.option(self.row).kind),
+        ))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Marks {
+    list: [Mark; CAPACITY],
+    count: usize,
+    /// The first item that has no mark. No later one has.
+    pub unmarked: Option<Place>,
+}
+
+impl Marks {
+    #[inline(always)]
+    pub(super) fn push(&mut self, mark: Option<Mark>, place: impl FnOnce() -> Place) {
+        if self.unmarked.is_some() {
+            return;
+        }
+        match (self.list.get_mut(self.count), mark) {
+            (Some(free), Some(mark)) => (*free, self.count) = (mark, self.count + 1),
+            _ => self.unmarked = Some(place()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn as_slice(&self) -> &[Mark] {
+        &self.list[..self.count]
+    }
+}

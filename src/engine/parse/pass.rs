@@ -1,0 +1,140 @@
+//! The parse itself: one pass that decides on each token.
+
+use super::parsed::Parsed;
+use super::relations;
+use super::state::{Context, Fault, State};
+use crate::engine::diag::messages;
+use crate::engine::diag::problem::{Problem, Problems};
+use crate::engine::diag::report::{Diagnostics, Severity};
+use crate::engine::lex::dialect::{Dialect, Unknown};
+use crate::engine::lex::input::{Input, MAX_INPUT_BYTES, Span};
+use crate::engine::lex::tokens::{Content, Reader, Token, TokenKind};
+use crate::engine::table::Table;
+use crate::engine::table::row::Attributes;
+
+/// A caller's own rules. They are asked about each option before it is stored, and about each word
+/// that is going to be refused, for which they may have a better message.
+pub(crate) type Vet<'v> = &'v mut dyn FnMut(&Token<'_>, &Input<'_>) -> Option<Problem>;
+
+/// A result in which every option has its default, for a table that stands alone.
+#[inline(always)]
+pub fn unread<'a, const CELLS: usize>(
+    table: &'static Table,
+    input: Input<'a>,
+    internal: bool,
+) -> Parsed<'a, [u64; CELLS]> {
+    Parsed::unread(table, input, Dialect { internal, ..Dialect::DEFAULT })
+}
+
+/// Reads the input of such a result, and returns the errors.
+pub fn read_alone(parsed: &mut Parsed<'_>) -> Problems {
+    read(parsed, None)
+}
+
+/// Reports the errors, if there are any.
+pub fn conclude(errors: Problems, parsed: &Parsed<'_>) -> Result<(), Diagnostics> {
+    if errors.is_empty() { Ok(()) } else { Err(errors.report(Severity::Error, &parsed.input)) }
+}
+
+/// Fills in the values and returns the errors.
+pub(crate) fn read(parsed: &mut Parsed<'_>, vet: Option<Vet<'_>>) -> Problems {
+    let Parsed { table, input, dialect, state } = parsed;
+    let mut errors = Problems::default();
+    if input.len() > MAX_INPUT_BYTES {
+        errors.push(Problem::too_long());
+        return errors;
+    }
+    let doubtful = match (&vet, dialect.internal) {
+        (Some(_), _) => Attributes::all(),
+        (None, false) => Attributes::INTERNAL,
+        (None, true) => Attributes::empty(),
+    };
+    let context = Context {
+        table,
+        internal: dialect.internal,
+        first_piece: input.piece(0).unwrap_or_default(),
+    };
+    let mut judge = Judge { context, dialect, input, vet, skipping: None };
+
+    let mut reader = Reader::new(table, dialect, input);
+    while let Some(content @ (kind, value)) = reader.next_content() {
+        let verdict = match kind {
+            TokenKind::Option(spelling) if !table.option(spelling.row).has(doubtful) => state
+                .apply(context, spelling, value, &reader)
+                .map_err(|fault| judge.explain(fault, &reader.token(content))),
+            _ => judge.decide(state, content, &reader),
+        };
+        if let Err(problem) = verdict {
+            errors.push(problem);
+            if errors.is_full() {
+                return errors;
+            }
+        }
+    }
+    if state.seen.contains(Attributes::IMPLIES) {
+        relations::apply_implications(state, context);
+    }
+    if state.seen.contains(Attributes::CONSTRAINED) {
+        relations::check_constraints(parsed, &mut errors);
+    }
+    errors
+}
+
+/// Decides on the tokens that are not plainly acceptable.
+struct Judge<'j, 'v> {
+    context: Context<'j>,
+    dialect: &'j Dialect,
+    input: &'j Input<'j>,
+    vet: Option<Vet<'v>>,
+    /// The last word of an unknown option that is being let through.
+    skipping: Option<Span>,
+}
+
+impl Judge<'_, '_> {
+    #[inline(never)]
+    fn decide<'t>(
+        &mut self,
+        state: &mut State,
+        content: Content<'t>,
+        reader: &Reader<'t>,
+    ) -> Result<(), Problem> {
+        let (table, dialect, input, token) =
+            (self.context.table, self.dialect, self.input, reader.token(content));
+        let continues = token.kind == TokenKind::Stray
+            && self.skipping.is_some_and(|last| input.are_neighbours(last, token.span));
+        if dialect.unknown != Unknown::Refuse && (token.kind == TokenKind::Unknown || continues) {
+            self.skipping = Some(token.span);
+            if dialect.unknown == Unknown::HandBack {
+                state.has_unknown = true;
+                state.seen |= Attributes::OVERRIDES;
+            }
+            return Ok(());
+        }
+        let hidden =
+            token.row().map(|row| table.option(row)).filter(|info| info.has(Attributes::INTERNAL));
+        if let Some(info) = hidden.filter(|_| !dialect.internal) {
+            return Err(messages::internal(&token.written_name(info, input), token.span));
+        }
+        if let Some(problem) = self.vet.as_mut().and_then(|vet| vet(&token, input)) {
+            return Err(problem);
+        }
+        let TokenKind::Option(spelling) = token.kind else {
+            return Err(messages::malformed(table, dialect, input, &token));
+        };
+        state
+            .apply(self.context, spelling, token.value, reader)
+            .map_err(|fault| self.explain(fault, &token))
+    }
+
+    #[cold]
+    fn explain(&self, fault: Fault<'_>, token: &Token<'_>) -> Problem {
+        let info = self.context.table.option(token.row().unwrap_or_default());
+        match fault {
+            Fault::Repeated => messages::repeated(info, token.span),
+            Fault::Value(fault, text) => {
+                let name = Token { value: None, ..*token }.written_name(info, self.input);
+                messages::bad_value(info, self.dialect, (fault, &text.decode()), &name, token.span)
+            }
+        }
+    }
+}

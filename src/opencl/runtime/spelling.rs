@@ -1,0 +1,62 @@
+//! Warns of spellings that runtimes read in different ways.
+
+use super::Runtime;
+use crate::TABLE;
+use crate::engine::quoting::is_blank;
+use crate::engine::{Code, Dialect, Input, Problem, Reader, Span, Token};
+
+pub(crate) struct SpellingCheck<'a> {
+    input: &'a Input<'a>,
+    previous: Span,
+    /// One warning about separators is enough for a string written on many lines.
+    warned_of_separator: bool,
+}
+
+impl<'a> SpellingCheck<'a> {
+    pub(crate) fn new(input: &'a Input<'a>) -> Self {
+        Self { input, previous: Span::default(), warned_of_separator: false }
+    }
+
+    /// Checks the next token of the default reading, and the blanks before it.
+    pub(crate) fn check(&mut self, token: &Token<'_>) -> Option<Problem> {
+        let (span, text) = (token.span, self.input.unsplit(token.span.layer)?);
+        let gap_start = if self.previous.layer == span.layer { self.previous.end } else { 0 };
+        self.previous = span;
+        self.odd_separator(text, gap_start, span).or_else(|| misread(&text[span.range()], span))
+    }
+
+    fn odd_separator(&mut self, text: &[u8], gap_start: usize, next: Span) -> Option<Problem> {
+        let start =
+            gap_start + text[gap_start..next.start].iter().position(|&byte| byte != b' ')?;
+        if std::mem::replace(&mut self.warned_of_separator, true) {
+            return None;
+        }
+        let message = "most runtimes do not take a tab or line break as a separator";
+        let span = Span { start, end: start + 1, ..next };
+        Some(Problem::new(Code::NotPortable, span, message).help("separate options with spaces"))
+    }
+}
+
+fn misread(written: &[u8], span: Span) -> Option<Problem> {
+    if !written.iter().any(|&b| matches!(b, b'"' | b'\'' | b'\\') || is_blank(b) && b != b' ') {
+        return None;
+    }
+    // The second option shows up a spelling that swallows its neighbour.
+    let input = Input::bytes([written, b" -w"].concat());
+    let differs = |runtime: &Runtime| {
+        let dialect = Dialect { quoting: runtime.quoting(), ..Dialect::DEFAULT };
+        !Reader::new(&TABLE, &dialect, &input).reads_like(Reader::new(
+            &TABLE,
+            &Dialect::DEFAULT,
+            &input,
+        ))
+    };
+    let names: Vec<_> =
+        Runtime::MEASURED.into_iter().filter(differs).map(|r| r.to_string()).collect();
+    (!names.is_empty()).then(|| {
+        let message =
+            format!("this spelling is refused or read differently by {}", names.join(", "));
+        Problem::new(Code::NotPortable, span, message)
+            .help("`optdump check` shows how, and offers another")
+    })
+}

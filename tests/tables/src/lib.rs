@@ -1,0 +1,21 @@
+//! The generated parsers that the tests use.
+
+/// Each feature of the table format, with nothing of OpenCL.
+pub mod toy {
+    include!(concat!(env!("OUT_DIR"), "/toy.rs"));
+}
+
+/// The standard's options alone.
+pub mod standard {
+    include!(concat!(env!("OUT_DIR"), "/standard.rs"));
+}
+
+/// A runtime with the standard's options, some vendors' and its own.
+pub mod acme {
+    include!(concat!(env!("OUT_DIR"), "/acme.rs"));
+}
+
+/// A table of 600 rows.
+pub mod large {
+    include!(concat!(env!("OUT_DIR"), "/large.rs"));
+}
