@@ -14,17 +14,27 @@ struct program {
     clopts_result *options;
 };
 
+/* The standard's options, a few of the vendors', and one of this runtime's own. */
+static clopts_table *table;
+
+static void make_table(void) {
+    table = clopts_table_new("Toy runtime: build options");
+    clopts_table_pick(table, "-U");
+    clopts_table_pick(table, "-O");
+    clopts_table_add(table, &(clopts_option){
+        .name = "-toy-lanes", .type = CLOPTS_TYPE_INT, .min = 1, .max = 64, .default_value = "8",
+        .bucket = "mapper", .help = "Run N work-items side by side."});
+}
+
 static clopts_result *parse(const char *options, int stage) {
     clopts_config config = {0};
     config.stage = stage;
-    config.flags = CLOPTS_FLAG_ENVIRONMENT;
-    config.excluded_owners = ~(uint32_t)CLOPTS_OWNER_AMD;
-    return clopts_parse(options, &config);
+    return clopts_parse_with(table, options, &config);
 }
 
-static void run(const char *tool, const clopts_result *options, int bucket) {
+static void run(const char *tool, const clopts_result *options, const char *bucket) {
     int argc;
-    const char *const *argv = clopts_bucket(options, bucket, &argc);
+    const char *const *argv = clopts_named_bucket(options, bucket, &argc);
     printf("  %s:", tool);
     for (int i = 0; i < argc; i++) printf(" [%s]", argv[i]);
     printf("\n");
@@ -40,8 +50,8 @@ static int32_t compile(struct program *program, const char *options, int stage) 
     const char *help = clopts_help(program->options);
     if (help) fputs(help, stdout);
     printf("  cache key: %s\n", clopts_key(program->options));
-    run("clang", program->options, CLOPTS_BUCKET_FRONTEND);
-    if (stage == CLOPTS_STAGE_BUILD) run("finalizer", program->options, CLOPTS_BUCKET_FINALIZER);
+    run("clang", program->options, "frontend");
+    if (stage == CLOPTS_STAGE_BUILD) run("mapper", program->options, "mapper");
     return CL_SUCCESS;
 }
 
@@ -78,9 +88,14 @@ static int32_t link_program(struct program *program, const char *options,
 
 int main(void) {
     struct program built = {0}, objects[2] = {{0}, {0}}, linked = {0};
+    make_table();
+    if (clopts_table_error(table)) {
+        fprintf(stderr, "%s\n", clopts_table_error(table));
+        return 1;
+    }
 
     printf("build: %d\n\n", build_program(&built, "-cl-mad-enabel"));
-    printf("build: %d\n\n", build_program(&built, "-O2 -D N=4 -I \"my dir\" -Wh,-x"));
+    printf("build: %d\n\n", build_program(&built, "-O2 -D N=4 -I \"my dir\" -toy-lanes=0x10"));
     printf("compile: %d\n\n", compile_program(&objects[0], NULL));
     printf("compile: %d\n\n", compile_program(&objects[1], "-cl-finite-math-only"));
     printf("link: %d\n", link_program(&linked, "-cl-denorms-are-zero", objects, 2));
@@ -89,5 +104,6 @@ int main(void) {
     clopts_free(objects[0].options);
     clopts_free(objects[1].options);
     clopts_free(linked.options);
+    clopts_table_free(table);
     return 0;
 }
