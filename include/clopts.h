@@ -254,6 +254,24 @@ void clopts_table_warn(clopts_table *table, const char *code, int wanted);
  * Parsing with a table that has a mistake gives -30, with the same text in the log. */
 const char *clopts_table_error(const clopts_table *table);
 
+/* The string that means the same on one runtime, or the reason why there is none. */
+typedef struct clopts_translation clopts_translation;
+
+/* Translates the options of a CLOPTS_STAGE for the runtime `to`, which is named as in
+ * clopts_config. Quotes are respelled, and options that cannot change a kernel's results are left
+ * out where that runtime lacks them; nothing else changes. `from` names the runtime whose reading
+ * was meant, or is NULL for the default reading. Give the result to clopts_translation_free. */
+clopts_translation *clopts_translate(const char *options, int stage, const char *from,
+                                     const char *to);
+
+/* The string, or NULL if there is no translation. */
+const char *clopts_translation_text(const clopts_translation *translation);
+
+/* One line for each change and note, or the reason why there is no translation. */
+const char *clopts_translation_log(const clopts_translation *translation);
+
+void clopts_translation_free(clopts_translation *translation);
+
 #ifdef __cplusplus
 }
 #endif

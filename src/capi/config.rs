@@ -15,7 +15,7 @@ const WITH_ADVICE: u32 = 4;
 const NO_WARNINGS: u32 = 8;
 
 /// By their numbers in the header, which must not follow the order of a table.
-const STAGES: [Stage; 3] = [Stage::Build, Stage::Compile, Stage::Link];
+pub(super) const STAGES: [Stage; 3] = [Stage::Build, Stage::Compile, Stage::Link];
 const POLICIES: [Unknown; 3] = [Unknown::Refuse, Unknown::Warn, Unknown::HandBack];
 const OWNERS: [Owners; 6] = [
     Owners::AMD,

@@ -10,6 +10,7 @@ mod outcome;
 mod result;
 mod string_list;
 mod table;
+mod translate;
 mod values;
 
 use std::ffi::{CStr, c_char, c_int};

@@ -14,6 +14,8 @@
 
 mod check;
 mod rewrite;
+mod translate;
 
 pub use crate::opencl::runtime::{Runtime, Support, UnknownRuntime};
 pub use check::{Report, Verdict, check, check_bytes};
+pub use translate::{Change, NoTranslation, Omission, Translation, Translator};
