@@ -50,16 +50,25 @@ pub struct Watched(Arc<Mutex<State>>);
 struct State {
     next: &'static Dispatch,
     devices: Vec<Handle>,
-    /// Closed as soon as optdump knows how the build ended.
+    /// Closed as soon as optdump knows how the build ended, or has stopped answering.
     optdump: Option<Connection>,
     has_returned: bool,
     was_notified: bool,
+    /// Whether the runtime has promised a callback that has not come yet.
+    is_pending: bool,
 }
 
 impl Watched {
     pub fn new(next: &'static Dispatch, devices: Vec<Handle>, optdump: Connection) -> Self {
         let optdump = Some(optdump);
-        let state = State { next, devices, optdump, has_returned: false, was_notified: false };
+        let state = State {
+            next,
+            devices,
+            optdump,
+            has_returned: false,
+            was_notified: false,
+            is_pending: false,
+        };
         Self(Arc::new(Mutex::new(state)))
     }
 
@@ -78,13 +87,14 @@ impl Watched {
     }
 
     fn has_ended(&self) -> bool {
-        self.0.try_lock().is_ok_and(|state| state.has_returned && state.optdump.is_none())
+        self.0.try_lock().is_ok_and(|state| state.has_returned && !state.is_pending)
     }
 
     pub fn returned(&self, Outcome { code, program }: Outcome, has_callback: bool) {
         let mut state = lock(&self.0);
         state.has_returned = true;
         let is_pending = has_callback && code == SUCCESS && !state.was_notified;
+        state.is_pending = is_pending;
         let needs_logs = code != SUCCESS && !state.was_notified;
         let logs = if needs_logs { state.next.logs(program, &state.devices) } else { Vec::new() };
         state.tell(&FromLayer::Returned(Returned { code, is_pending, logs }), !is_pending);
@@ -92,7 +102,7 @@ impl Watched {
 
     fn notified(&self, program: Handle) {
         let mut state = lock(&self.0);
-        state.was_notified = true;
+        (state.was_notified, state.is_pending) = (true, false);
         if state.optdump.is_some() {
             let (logs, is_last) = (state.next.logs(program, &state.devices), state.has_returned);
             state.tell(&FromLayer::Notified(logs), is_last);
@@ -102,10 +112,8 @@ impl Watched {
 
 impl State {
     fn tell(&mut self, message: &FromLayer, is_last: bool) {
-        if let Some(optdump) = &self.optdump {
-            optdump.exchange(message);
-        }
-        if is_last {
+        let reply = self.optdump.as_ref().and_then(|optdump| optdump.exchange(message));
+        if is_last || reply.is_none() {
             self.optdump = None;
         }
     }

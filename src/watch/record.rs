@@ -4,8 +4,10 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use crate::Stage;
+use crate::report::json;
 
 /// The version of the format that is written. A record without a version is read as version 1.
 pub const FORMAT: u32 = 1;
@@ -34,8 +36,8 @@ struct Line {
     stage: String,
     // Named, so that a missing key is an error and not NULL.
     #[serde(deserialize_with = "Option::deserialize")]
-    options: Option<Text>,
-    sent: Option<Text>,
+    options: Option<Json>,
+    sent: Option<Json>,
     result: Option<i32>,
     #[serde(default)]
     platform: String,
@@ -56,35 +58,24 @@ fn first_format() -> u32 {
     1
 }
 
-/// JSON's strings hold only Unicode, so other text is written in hexadecimal.
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a string, {\"bytes\": HEX} or null")]
-enum Text {
-    Unicode(String),
-    Other { bytes: String },
-}
-
-impl From<Vec<u8>> for Text {
-    fn from(bytes: Vec<u8>) -> Self {
-        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-        String::from_utf8(bytes)
-            .map_or_else(|error| Self::Other { bytes: hex(error.as_bytes()) }, Self::Unicode)
-    }
-}
-
-impl Text {
-    fn into_bytes(self) -> Result<Vec<u8>, BadRecord> {
-        let byte = |pair: &[u8]| {
-            let digit = |at| char::from(*pair.get(at)?).to_digit(16);
-            u8::try_from(digit(0)? * 16 + digit(1)?).ok()
-        };
-        match self {
-            Self::Unicode(text) => Ok(text.into_bytes()),
-            Self::Other { bytes } => (bytes.as_bytes().chunks(2).map(byte))
-                .collect::<Option<_>>()
-                .ok_or_else(|| BadRecord("`bytes` needs two hexadecimal digits for each".into())),
+/// The reverse of [`json::text`].
+fn bytes_of(text: Json) -> Result<Vec<u8>, BadRecord> {
+    let byte = |pair: &[u8]| {
+        let digit = |at| char::from(*pair.get(at)?).to_digit(16);
+        u8::try_from(digit(0)? * 16 + digit(1)?).ok()
+    };
+    let bytes = match text {
+        Json::String(text) => Some(text.into_bytes()),
+        other => {
+            other["bytes"].as_str().and_then(|hex| hex.as_bytes().chunks(2).map(byte).collect())
         }
-    }
+    };
+    bytes.ok_or_else(|| {
+        BadRecord(
+            r#"expected a string, null, or {"bytes": ...} with two hexadecimal digits for each"#
+                .into(),
+        )
+    })
 }
 
 impl Record {
@@ -110,8 +101,8 @@ impl Record {
         Ok(Self {
             stage: stage
                 .map_err(|_| BadRecord("its stage is not build, compile or link".into()))?,
-            options: line.options.map(Text::into_bytes).transpose()?,
-            sent: line.sent.map(Text::into_bytes).transpose()?,
+            options: line.options.map(bytes_of).transpose()?,
+            sent: line.sent.map(bytes_of).transpose()?,
             result: line.result,
             platform: line.platform,
             devices,
@@ -124,8 +115,8 @@ impl Record {
         let line = Line {
             format: FORMAT,
             stage: self.stage.to_string(),
-            options: self.options.map(Into::into),
-            sent: self.sent.map(Into::into),
+            options: self.options.map(json::text),
+            sent: self.sent.map(json::text),
             result: self.result,
             platform: self.platform,
             device: devices.next().unwrap_or_default(),

@@ -30,6 +30,10 @@ pub fn separate(args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
             _ if front.len() == 1 && words.is_empty() && cli.find_subcommand(&arg).is_some() => {
                 front.push(arg);
             }
+            // Everything from the program's name on is the program's, flags and `--` included.
+            _ if front.get(1).is_some_and(|name| name == "run") && !text.starts_with('-') => {
+                words.extend([arg].into_iter().chain(args.by_ref()));
+            }
             // Clap reports it, and suggests the flag that was meant.
             _ if !has_table && is_misspelt_flag(&text) => flags.push(arg),
             _ => words.push(arg),
