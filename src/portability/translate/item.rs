@@ -110,7 +110,8 @@ impl Item {
             });
             Self { written, range: self.range.clone(), ..item }
         };
-        Some(list.split_str(",").filter(|argument| !argument.is_empty()).map(part).collect())
+        let arguments = list.split_str(",").filter(|argument| !argument.is_empty());
+        Some(arguments.map(part).collect::<Vec<_>>()).filter(|parts| !parts.is_empty())
     }
 }
 

@@ -32,6 +32,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 #[command(arg_required_else_help = true)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only the help is used"))]
 pub struct Run {
     /// The program and its arguments
     #[arg(required = true, value_name = "PROGRAM")]
