@@ -1,7 +1,7 @@
 //! Compares clopts with LLVM's option library, on a table generated from ours, in one run.
 //!
 //! Needs a C++ compiler and LLVM 15's headers (Debian: llvm-15-dev), or `LLVM_CONFIG` naming
-//! another `llvm-config`. `CLOPTS_BENCH_FILE` adds a file with one string on each line.
+//! another `llvm-config`. `CLOPTS_BENCH_FILE` adds files with one string on each line, as in `PATH`.
 
 mod support;
 
@@ -15,8 +15,8 @@ use clopts::engine::{Attributes, Kind};
 use clopts::{Bucket, TABLE};
 use support::inputs;
 
-const ROUNDS: usize = 15;
-const PASSES: usize = 20;
+const ROUNDS: usize = 61;
+const PASSES: usize = 4;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
@@ -27,7 +27,8 @@ fn main() {
         ("flags x10", inputs::flags(10)),
         ("quoted", inputs::quoted(1)),
     ]);
-    sets.extend(inputs::from_file().map(|lines| ("file", lines)));
+    let files = inputs::from_files();
+    sets.extend(files.iter().map(|(name, lines)| (name.as_str(), lines.clone())));
     println!("Nanoseconds per string, and how many times as fast as LLVM\n");
     println!(
         "| Input | Bytes | LLVM | Parse | Parse and all buckets | C: parse and frontend |\n|---|---|---|---|---|---|"
@@ -35,15 +36,26 @@ fn main() {
     for (name, strings) in sets {
         let path = folder.path().join("strings.txt");
         fs::write(&path, strings.join("\n")).unwrap();
-        let mut rounds: Vec<_> = (0..ROUNDS).map(|_| round(&peer, &path, &strings)).collect();
-        let [llvm, ours @ ..] = [0, 1, 2, 3].map(|column| {
-            rounds.sort_by(|a, b| a[column].total_cmp(&b[column]));
-            rounds[ROUNDS / 2][column]
-        });
+        let rounds: Vec<_> = (0..ROUNDS).map(|_| round(&peer, &path, &strings)).collect();
+        // A shared core changes speed from moment to moment, so each ratio is of neighbouring times.
+        let cell = |column: usize| {
+            let time = median(rounds.iter().map(|times| times[column]));
+            format!(
+                "{time:.0} ({:.1}x)",
+                median(rounds.iter().map(|times| times[0] / times[column]))
+            )
+        };
+        let (llvm, cells) =
+            (median(rounds.iter().map(|times| times[0])), [1, 2, 3].map(cell).join(" | "));
         let bytes = strings.iter().map(String::len).sum::<usize>() / strings.len();
-        let cells = ours.map(|time| format!("{time:.0} ({:.1}x)", llvm / time)).join(" | ");
         println!("| {name} | {bytes} | {llvm:.0} | {cells} |");
     }
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 fn round(peer: &Path, path: &Path, strings: &[String]) -> [f64; 4] {
@@ -51,9 +63,10 @@ fn round(peer: &Path, path: &Path, strings: &[String]) -> [f64; 4] {
     let [llvm, through_c] = [0, 1].map(|index| times[index].parse().unwrap());
     let parse = time(strings, |text| assert!(black_box(&clopts::parse(text)).is_ok()));
     let buckets = time(strings, |text| {
-        let options = clopts::parse(text).unwrap();
+        let result = clopts::parse(text);
+        let options = result.as_ref().unwrap();
         for &bucket in Bucket::ALL {
-            options.bucket(bucket).for_each(|arg| _ = black_box(&arg));
+            options.bucket(bucket).for_each(|arg| arg.for_each_part(|part| _ = black_box(part)));
         }
     });
     [llvm, parse, buckets, through_c]

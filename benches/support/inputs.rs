@@ -1,5 +1,6 @@
 //! Seeded inputs. Every set holds many different strings, so that branches cannot be memorised.
 
+use std::path::PathBuf;
 use std::{env, fs};
 
 use fastrand::Rng;
@@ -123,10 +124,19 @@ pub fn translator(scale: usize) -> Vec<String> {
     strings(|_| 4 * scale, |rng| pick(rng, words).into())
 }
 
-/// The lines of the file that `CLOPTS_BENCH_FILE` names.
+/// The name and the lines of each file that `CLOPTS_BENCH_FILE` lists.
+pub fn from_files() -> Vec<(String, Vec<String>)> {
+    let read = |path: PathBuf| {
+        let text = fs::read_to_string(&path).expect("a readable file");
+        let lines = text.lines().filter(|line| !line.trim().is_empty()).map(String::from);
+        (path.file_name().unwrap_or_default().to_string_lossy().into(), lines.collect())
+    };
+    env::var_os("CLOPTS_BENCH_FILE").iter().flat_map(env::split_paths).map(read).collect()
+}
+
+/// The lines of the first such file.
 pub fn from_file() -> Option<Vec<String>> {
-    let text = fs::read_to_string(env::var_os("CLOPTS_BENCH_FILE")?).expect("a readable file");
-    Some(text.lines().filter(|line| !line.trim().is_empty()).map(String::from).collect())
+    from_files().into_iter().next().map(|(_, lines)| lines)
 }
 
 /// Strings of `bytes` bytes that would show up any cost that is more than linear.

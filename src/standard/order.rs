@@ -2,7 +2,7 @@
 //!
 //! Most options can be moved past each other freely. A *barrier* is one that may undo or swallow
 //! others: text that is passed through unread, an unknown option, `-Wno-error`, or a macro that
-//! opens a comment.
+//! opens or closes a comment.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,10 @@ fn directive<'a>(entry: &Entry<'_>, spelling: &'a [u8]) -> Directive<'a> {
 fn is_barrier(entry: &Entry<'_>, spelling: &[u8]) -> bool {
     match directive(entry, spelling) {
         Directive::Define(text) | Directive::Undefine(text) => {
-            text.contains_str("/*") || text.ends_with(b"\\") || text.ends_with(b"??/")
+            text.contains_str("/*")
+                || text.contains_str("*/")
+                || text.ends_with(b"\\")
+                || text.ends_with(b"??/")
         }
         Directive::Include(_) => false,
         // The table lets any warning override `-Werror`, but only this one does.
@@ -49,7 +52,7 @@ pub(super) fn has_barrier(call: &Call<'_>) -> bool {
 /// Each option with the number of barriers before it, sorted. Two sets of options with equal final
 /// values mean the same if this is equal too. It is empty if there is no barrier.
 pub(super) fn normal_form(call: &Call<'_>, compare: Compare) -> Vec<(usize, BString)> {
-    let (mut barriers, mut form) = (0, Vec::new());
+    let (mut barriers, mut may_be_swallowed, mut form) = (0, false, Vec::new());
     for entry in canonical::essential(&call.parsed) {
         let text = spelling(entry);
         let identity = match (directive(&entry, &text), compare) {
@@ -59,7 +62,10 @@ pub(super) fn normal_form(call: &Call<'_>, compare: Compare) -> Vec<(usize, BStr
             (Directive::Define(_) | Directive::Undefine(_), _) => explicit(text.clone()),
         };
         form.push((barriers, identity));
-        barriers += usize::from(is_barrier(&entry, &text));
+        // What is passed through unread may take the next argument for its value.
+        let is_barrier = is_barrier(&entry, &text);
+        barriers += usize::from(is_barrier || may_be_swallowed);
+        may_be_swallowed = is_barrier && entry.info.name != "-W";
     }
     form.retain(|_| barriers > 0);
     form.sort();

@@ -31,10 +31,12 @@ fn no_accepted_case_allocates() {
 #[test]
 fn no_other_way_of_parsing_allocates() {
     let long = r#"-DX=a"b c"d -srt="1"0 -"cl-std"=CL2.0 -Wf,a"b c",d "#.repeat(10_000);
+    let name = format!(r#"-W{}"b"c -Wf,"a b"c,{}"#, "a".repeat(200), "d".repeat(200));
     let layers = [Layer { name: "site".into(), text: "-O1 -save-temps=k".into() }];
     let count = allocations(|| {
         let results = [
             clopts::parse(&long),
+            clopts::parse(&name),
             Parser::new().parse_words(&["-I", "a b", "-wgs=8,8"]),
             Parser::new().parse_layers("-O2", &layers),
             Parser::new().stage(Stage::Link).parse("-create-library -enable-link-options"),
@@ -49,7 +51,7 @@ fn no_other_way_of_parsing_allocates() {
 #[test]
 fn walking_the_buckets_does_not_allocate() {
     let options =
-        clopts::parse(r#"-cl-fast-relaxed-math -I "a b" -Wb,-x,-y -scopt=2 -save-temps=k"#)
+        clopts::parse(r#"-cl-fast-relaxed-math -DX="a b" -Wb,"-x a",-y -scopt=2 -save-temps=k"#)
             .unwrap();
     let walk =
         || assert_eq!(Bucket::ALL.iter().flat_map(|&bucket| options.bucket(bucket)).count(), 16);

@@ -11,16 +11,17 @@ fn values(options: &Options<'_>) -> Vec<Option<Value<'static>>> {
     options.settings().map(|setting| setting.value.map(Value::into_owned)).collect()
 }
 
-fn words(options: &Options<'_>, bucket: Bucket) -> Vec<String> {
-    options.bucket(bucket).map(String::from).collect()
+fn words(options: &Options<'_>, bucket: Bucket) -> Vec<Vec<u8>> {
+    options.bucket(bucket).map(Vec::from).collect()
 }
 
-fn borrowed(words: &[String]) -> Vec<&str> {
-    words.iter().map(String::as_str).collect()
+fn borrowed(words: &[Vec<u8>]) -> Vec<&[u8]> {
+    words.iter().map(Vec::as_slice).collect()
 }
 
 /// Spans lie in the text, and the report is small and safe to show.
-fn assert_sound(diagnostics: &Diagnostics, text: &str) {
+fn assert_sound(diagnostics: &Diagnostics, text: impl AsRef<[u8]>) {
+    let text = text.as_ref();
     assert!(diagnostics.iter().all(|diagnostic| text.get(diagnostic.span.range()).is_some()));
     let report = diagnostics.to_string();
     assert!(report.len() < 64 << 10);
@@ -29,29 +30,37 @@ fn assert_sound(diagnostics: &Diagnostics, text: &str) {
 
 /// The canonical form, and the runtime and link buckets, read back as the same options.
 pub fn assert_round_trip(parser: Parser, options: &Options<'_>) {
-    let canonical = options.canonical().unwrap();
-    let again = parser.parse(&canonical).unwrap_or_else(|error| panic!("{canonical:?}: {error}"));
+    let bytes = options.canonical_bytes().unwrap();
+    let canonical = bytes.escape_ascii().to_string();
+    let again = parser.parse_bytes(&bytes).unwrap_or_else(|error| panic!("{canonical:?}: {error}"));
     assert_eq!(values(&again), values(options), "{canonical:?}");
     for bucket in [Bucket::Frontend, Bucket::Backend, Bucket::Finalizer, Bucket::Vendor] {
         assert_eq!(words(&again, bucket), words(options, bucket), "{canonical:?}");
     }
-    assert_eq!(again.canonical().unwrap(), canonical);
+    assert_eq!(again.canonical_bytes().unwrap(), bytes);
     assert_eq!(again.key(), options.key());
     assert_eq!(again.diff(options, Compare::All), []);
 
     let runtime = words(options, Bucket::Runtime);
-    assert_eq!(values(&parser.parse_words(&borrowed(&runtime)).unwrap()), values(options));
+    assert_eq!(
+        values(&parser.parse_byte_words(&borrowed(&runtime), &[]).unwrap()),
+        values(options)
+    );
     assert!(
-        parser.stage(Stage::Link).parse_words(&borrowed(&words(options, Bucket::Link))).is_ok()
+        parser
+            .stage(Stage::Link)
+            .parse_byte_words(&borrowed(&words(options, Bucket::Link)), &[])
+            .is_ok()
     );
 }
 
 /// A string is refused soundly, or it survives the round trip.
-pub fn check_string(text: &str) {
+pub fn check_string(text: &(impl AsRef<[u8]> + ?Sized)) {
+    let text = text.as_ref();
     let build = Parser::new();
     let lenient = build.internal(true).unknown(Unknown::HandBack).owners(clopts::Owners::NVIDIA);
     for parser in [build, build.stage(Stage::Link), build.internal(true), lenient] {
-        match parser.parse(text) {
+        match parser.parse_bytes(text) {
             Ok(options) => {
                 assert_sound(&options.warnings(), text);
                 assert_round_trip(parser, &options);
@@ -68,8 +77,24 @@ pub fn check_words(words: &[&str]) {
         Ok(_) => assert!(
             words.iter().any(|w| w.split_once('\'').is_some_and(|(_, rest)| rest.contains('"')))
         ),
-        Err(error) => assert_sound(error.diagnostics(), &words.join(" ")),
+        Err(error) => assert_sound(error.diagnostics(), words.join(" ")),
     }
+}
+
+/// What a runtime has read comes back from its canonical form, through the default reading.
+fn assert_round_trip_from(parser: Parser, runtime: Runtime, text: &str) {
+    let Ok(read) = parser.runtime(runtime).parse(text) else { return };
+    // A runtime may take at link what the standard does not, and values that no string can hold.
+    let Ok(canonical) = read.canonical() else { return };
+    let again = parser
+        .stage(Stage::Build)
+        .parse(&canonical)
+        .unwrap_or_else(|error| panic!("{text:?} on {runtime}: {error}"));
+    assert_eq!(
+        words(&again, Bucket::Frontend),
+        words(&read, Bucket::Frontend),
+        "{text:?} on {runtime}"
+    );
 }
 
 /// Every runtime gives a sound verdict, and a rewrite means the same on all of them.
@@ -81,6 +106,9 @@ pub fn check_runtimes(text: &str) {
             if let Verdict::Refused(error) = verdict {
                 assert_sound(error.diagnostics(), text);
             }
+        }
+        for &runtime in runtimes {
+            assert_round_trip_from(Parser::new().stage(stage), runtime, text);
         }
         let Some(Ok(rewrite)) = &report.rewrite else { continue };
         let parser = Parser::new().stage(stage);
@@ -110,7 +138,7 @@ pub fn check_translator(text: &str) {
     };
     assert_sound(&options.warnings(), text);
     let args = options.to_args();
-    let words = borrowed(&args);
+    let words: Vec<_> = args.iter().map(String::as_str).collect();
     let again = spirv::parse_words(&words).unwrap_or_else(|errors| panic!("{args:?}: {errors}"));
     assert_eq!(again.to_args(), args);
     assert!(again.settings().map(|s| s.value).eq(options.settings().map(|s| s.value)), "{args:?}");

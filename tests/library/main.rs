@@ -1,13 +1,17 @@
 //! Tests of the library, through its public API.
 
 mod allocation;
+mod bytes;
 mod canonical;
+mod composition;
 mod device;
 mod diagnostics;
 mod invariants;
+mod order;
 mod portability;
 mod properties;
 mod recorded;
+mod released;
 mod runtime_support;
 mod spirv;
 mod table;

@@ -116,3 +116,34 @@ fn the_builder_writes_what_reads_back() {
     let words: Vec<_> = args.iter().map(String::as_str).collect();
     assert_eq!(parse_words(&words).unwrap().into_owned().file().as_deref(), Some("f"));
 }
+
+#[test]
+fn values_and_the_end_of_options_work_as_in_gnu_programs() {
+    for text in ["-title a", "-title=a"] {
+        assert_eq!(ok(text).title(), "a");
+    }
+    for text in ["-j 4", "-j4", "--jobs 4", "--jobs=4"] {
+        assert_eq!(ok(text).jobs(), Some(4), "{text}");
+    }
+    assert!(parse("--jobs4").is_err());
+    for text in ["-j 4 -- -plain", "-j 4 \"--\" -plain"] {
+        assert_eq!(
+            (ok(text).file().as_deref(), ok(text).plain()),
+            (Some("-plain"), false),
+            "{text}"
+        );
+        assert_eq!(ok(text).to_args(), ["-j=4", "--", "-plain"]);
+    }
+    assert_eq!(ok("-").file().as_deref(), Some("-"));
+}
+
+#[test]
+fn constraints_hold_for_aliases_and_for_flags_that_repeat() {
+    for (text, message) in [
+        ("-quiet -bool=1", "`-quiet` cannot be combined with `-bool`"),
+        ("-v", "`-v` needs `-toy-flag`"),
+    ] {
+        assert_eq!(parse(text).unwrap_err()[0].message, message);
+    }
+    assert!(ok("-quiet -v -v -toy-flag").v());
+}

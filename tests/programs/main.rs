@@ -5,6 +5,7 @@ mod live;
 #[cfg(unix)]
 mod offline;
 mod optdump;
+mod order;
 mod real_tools;
 #[cfg(unix)]
 mod run;

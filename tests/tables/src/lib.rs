@@ -19,3 +19,8 @@ pub mod acme {
 pub mod large {
     include!(concat!(env!("OUT_DIR"), "/large.rs"));
 }
+
+/// The OpenCL table of release 0.1.0, as a table of a user's own.
+pub mod released {
+    include!(concat!(env!("OUT_DIR"), "/options.def.rs"));
+}

@@ -1,0 +1,3 @@
+fn main() {
+    clopts::codegen::Generator::standard().pick("-U").extend("runtime.ron").run();
+}
