@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use support::medians;
 
 const KERNELS: usize = 200;
+const UNCHANGED_KERNELS: usize = 2000;
 const DEVICE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/device.txt");
 
 fn compiler(args: &[&str]) -> Command {
@@ -27,14 +28,23 @@ fn tool(words: &[String], replace: impl Fn(&str) -> Option<String>) -> Command {
     command
 }
 
+/// Kernels of 20 kB, which is more than real ones have on average, with a header and options each.
+fn write_kernels(count: usize) {
+    fs::write("common.h", "#define WAVE sin\n").unwrap();
+    let comment = "// The rest of the application's source.\n".repeat(500);
+    for index in 0..count {
+        let kernel =
+            format!("kernel void k(global float *p) {{ p[get_global_id(0)] = WAVE(p[{index}]); }}");
+        fs::write(format!("k{index}.cl"), format!("#include \"common.h\"\n{comment}{kernel}"))
+            .unwrap();
+        fs::write(format!("k{index}.options"), format!("-cl-mad-enable -D N={index}")).unwrap();
+    }
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     std::env::set_current_dir(&folder).unwrap();
-    for index in 0..KERNELS {
-        let kernel =
-            format!("kernel void k(global float *p) {{ p[get_global_id(0)] = sin(p[{index}]); }}");
-        fs::write(format!("k{index}.cl"), kernel).unwrap();
-    }
+    write_kernels(KERNELS);
     let one = ["--source=k0.cl", "--output=k0.spv"];
     let plan = String::from_utf8(compiler(&one).arg("--dry-run").output().unwrap().stdout).unwrap();
     let words = shlex::split(&plan).unwrap();
@@ -63,7 +73,13 @@ fn main() {
         }
     };
     let mut folder_at_once = || run(&mut compiler(&["--cache-dir=.", "--cache-mode=overwrite"]));
-    let [serial, ours] = medians(5, [&mut serial, &mut folder_at_once]);
+    let [serial, ours] = medians(3, [&mut serial, &mut folder_at_once]);
     let ratio = serial.div_duration_f64(ours);
     println!("{KERNELS} kernels: a serial loop {serial:.2?}, --cache-dir {ours:.2?} ({ratio:.2}x)");
+
+    write_kernels(UNCHANGED_KERNELS);
+    let mut update = || run(&mut compiler(&["--cache-dir=."]));
+    update();
+    let [unchanged] = medians(9, [&mut update]);
+    println!("{UNCHANGED_KERNELS} kernels, all unchanged: {unchanged:.2?}");
 }

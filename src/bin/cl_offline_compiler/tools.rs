@@ -55,7 +55,9 @@ impl Wanted<'_> {
             let suffixes =
                 [String::new()].into_iter().chain((OLDEST..=NEWEST).rev().map(|n| format!("-{n}")));
             suffixes.filter_map(move |suffix| {
-                which::which(folder.join(self.name.to_owned() + &suffix)).ok()
+                let path = folder.join([self.name, &suffix, env::consts::EXE_SUFFIX].concat());
+                // Nearly all are absent, and this finds that out faster than `which` does.
+                path.exists().then(|| which::which(path).ok())?
             })
         })))
     }

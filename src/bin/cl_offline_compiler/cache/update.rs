@@ -99,15 +99,14 @@ impl<'a> Updater<'a> {
         }
         let start = SystemTime::now();
         let compiled = attempt.compile(true, messages)?;
+        // A rule cannot spell every name: clang turns a backslash into a slash, for one.
+        let is_traceable = compiled.inputs.iter().all(|input| input.is_file());
         let inputs = with_rivals(compiled.inputs, &kernel.source, &pipeline);
         let mut origin = Hashes::default().origin(&recipe, &inputs);
         let during = start..=SystemTime::now();
-        if inputs
-            .iter()
-            .filter_map(|input| input.metadata().ok()?.modified().ok())
-            .any(|time| during.contains(&time))
-        {
-            // Clang may have read the earlier content, so the next run must compile again.
+        let mut times = inputs.iter().filter_map(|input| input.metadata().ok()?.modified().ok());
+        if !is_traceable || times.any(|time| during.contains(&time)) {
+            // We do not know what clang read, so the next run must compile again.
             origin.clear();
         }
         output::write(&kernel.output, &compiled.bytes)?;
