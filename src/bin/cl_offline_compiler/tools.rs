@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clopts::device::AllowedExtensions;
+use clopts::device::{AllowedExtensions, AmdTarget};
 use clopts::toolchain::{Product, Toolchain};
 
 use crate::args::ToolSettings;
@@ -106,14 +106,14 @@ impl Tools {
         }
         let (path, version) = clang.usable()?.next().with_context(|| clang.missing())?;
         let mut tools = Self { clang: path, filter: None, toolchain: Toolchain::new(version) };
-        if let Product::CodeObject(..) = product {
+        if let Product::CodeObject(target, _) = product {
             let real = tools.clang.canonicalize()?;
             let nearby = [&tools.clang, &real].map(|path| path.parent().map(PathBuf::from));
             let nearby = nearby.into_iter().flatten().collect();
             let lld = wanted("ld.lld", "lld", "--lld or CLOPTS_LLD", named(&settings.lld), nearby);
             tools.filter = Some(linker(&lld, version)?);
             tools.toolchain.device_libraries =
-                device_libraries(named(&settings.device_libs), &real, version)?;
+                device_libraries(named(&settings.device_libs), &real, version, target)?;
         }
         Ok(tools)
     }
@@ -173,7 +173,12 @@ fn named(setting: &Option<OsString>) -> Option<&Path> {
     setting.as_deref().filter(|name| !name.is_empty()).map(Path::new)
 }
 
-fn device_libraries(setting: Option<&Path>, clang: &Path, release: u32) -> Result<PathBuf> {
+fn device_libraries(
+    setting: Option<&Path>,
+    clang: &Path,
+    release: u32,
+    target: &AmdTarget,
+) -> Result<PathBuf> {
     let is_complete = |folder: &Path| folder.join("ocml.bc").is_file();
     if let Some(folder) = setting {
         ensure!(
@@ -202,7 +207,11 @@ fn device_libraries(setting: Option<&Path>, clang: &Path, release: u32) -> Resul
         .chain(beside.map(|folder| prefix.join(folder)))
         .chain(system.map(PathBuf::from))
         .chain(variable("CONDA_PREFIX").map(|prefix| prefix.join("lib")));
-    roots.map(|root| root.join("amdgcn/bitcode")).find(|folder| is_complete(folder)).context(
+    let folders =
+        roots.map(|root| root.join("amdgcn/bitcode")).filter(|folder| is_complete(folder));
+    // The first that has this GPU. If none has, clang will say so.
+    let own = format!("oclc_isa_version_{}.bc", target.cpu().trim_start_matches("gfx"));
+    folders.min_by_key(|folder| !folder.join(&own).is_file()).context(
         "cannot find ROCm's device libraries; install them (Debian: apt install rocm-device-libs), \
          or name their folder with --device-libs or CLOPTS_DEVICE_LIBS",
     )

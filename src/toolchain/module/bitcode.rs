@@ -1,16 +1,15 @@
 //! Finds the names that SPIR bitcode uses but does not define, and readies bitcode for llvm-spirv.
 
 use bstr::ByteSlice;
-use llvm_bitcode::bitcode::{Payload, Record};
-use llvm_bitcode::{BitStreamVisitor, Bitcode};
 
+use super::bitstream;
 use super::built_ins::is_built_in;
 
 pub(super) const MAGIC: &[u8] = b"BC\xC0\xDE";
 
 // The numbers of LLVM's bitcode format.
-const MODULE_BLOCK: u32 = 8;
-const STRING_TABLE_BLOCK: u32 = 23;
+const MODULE_BLOCK: u64 = 8;
+const STRING_TABLE_BLOCK: u64 = 23;
 const VARIABLE: u64 = 7;
 const FUNCTION: u64 = 8;
 /// The linkage of a body that may be inlined, but that otherwise counts as lying in another module.
@@ -18,14 +17,19 @@ const AVAILABLE_EXTERNALLY: u64 = 12;
 
 /// Clang declares only what is used, so every declaration counts. `None` if the bitcode is damaged.
 pub(super) fn missing(bitcode: &[u8]) -> Option<Vec<String>> {
-    let mut symbols = Symbols::default();
-    Bitcode::read(bitcode, &mut symbols).ok()?;
-    let table = symbols.string_table?;
+    let records =
+        bitstream::records(bitcode.strip_prefix(MAGIC)?, &[MODULE_BLOCK, STRING_TABLE_BLOCK])?;
+    let strings = records.iter().find(|record| record.block == STRING_TABLE_BLOCK)?.blob;
     let mut names = Vec::new();
-    for (start, length) in symbols.undefined {
-        let name =
-            table.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)?;
-        names.push(String::from_utf8_lossy(name).into_owned());
+    for record in records.iter().filter(|record| record.block == MODULE_BLOCK) {
+        // The sixth field is a variable's initializer, or whether a function is a mere prototype.
+        if let [VARIABLE, start, length, _, _, 0, ..]
+        | [FUNCTION, start, length, _, _, 1, ..]
+        | [FUNCTION, start, length, _, _, _, AVAILABLE_EXTERNALLY, ..] = record.fields[..]
+        {
+            let name = strings.get(start as usize..)?.get(..length as usize)?;
+            names.push(String::from_utf8_lossy(name).into_owned());
+        }
     }
     names.retain(|name| !is_built_in(name));
     Some(names)
@@ -47,37 +51,5 @@ pub fn hide_cpp_from_translator(bitcode: &mut [u8]) {
     };
     if let Some((start, shift)) = (0..8).filter_map(find).max() {
         bitcode[start] ^= 1 << shift;
-    }
-}
-
-#[derive(Default)]
-struct Symbols {
-    /// Where each name starts in the string table, and its length.
-    undefined: Vec<(u64, u64)>,
-    string_table: Option<Vec<u8>>,
-}
-
-impl BitStreamVisitor for Symbols {
-    fn should_enter_block(&mut self, block: u32) -> bool {
-        matches!(block, MODULE_BLOCK | STRING_TABLE_BLOCK)
-    }
-
-    fn did_exit_block(&mut self, _: u32) {}
-
-    fn visit(&mut self, block: u32, mut record: Record) {
-        match (block, record.id, record.fields()) {
-            // The fifth field is a variable's initializer, or whether a function is a mere prototype.
-            (MODULE_BLOCK, VARIABLE, &[start, length, _, _, 0, ..])
-            | (MODULE_BLOCK, FUNCTION, &[start, length, _, _, 1, ..])
-            | (MODULE_BLOCK, FUNCTION, &[start, length, _, _, _, AVAILABLE_EXTERNALLY, ..]) => {
-                self.undefined.push((start, length));
-            }
-            (STRING_TABLE_BLOCK, ..) => {
-                if let Some(Payload::Blob(table)) = record.take_payload() {
-                    self.string_table = Some(table);
-                }
-            }
-            _ => {}
-        }
     }
 }

@@ -1,9 +1,9 @@
-//! Cures for the faults of llvm-spirv that lie in single instructions. Each changes only what is
-//! invalid as it stands, so it is safe for every release.
+//! Cures for the faults of llvm-spirv that lie in single instructions. None changes the meaning
+//! of a sound module, so all are safe for every release.
 
 use std::collections::{HashMap, HashSet};
 
-use ::spirv::{Decoration, Op, SamplerFilterMode};
+use ::spirv::{Capability, Decoration, Op, SamplerFilterMode, StorageClass};
 
 use super::instructions::{Instruction, Spirv};
 
@@ -70,6 +70,35 @@ pub(super) fn samplers(module: &mut Spirv<'_>) {
     for global in &mut module.globals {
         if let [_, _, _, _, u32::MAX] = global.of(Op::ConstantSampler) {
             global.operands.to_mut()[4] = SamplerFilterMode::Nearest as u32;
+        }
+    }
+}
+
+/// Clang passes a generic pointer to `wait_group_events` in every language, so the module would need
+/// a capability that OpenCL 1.2 lacks. Events are always private, so their pointers can say so.
+pub(super) fn event_pointers(module: &mut Spirv<'_>) {
+    const GENERIC: u32 = StorageClass::Generic as u32;
+    let event = module.all(Op::TypeEvent).next().and_then(<[_]>::first).copied();
+    // One that points elsewhere, or is a parameter, comes from a language that has generic pointers.
+    let is_the_kernels_own = |pointer: &[u32]| {
+        matches!(*pointer, [id, GENERIC, pointee]
+            if Some(pointee) != event || module.all(Op::TypeFunction).any(|kinds| kinds.contains(&id)))
+    };
+    if event.is_none() || module.all(Op::TypePointer).any(is_the_kernels_own) {
+        return;
+    }
+    module
+        .globals
+        .retain(|global| global.of(Op::Capability) != [Capability::GenericPointer as u32]);
+    for instruction in module.globals.iter_mut().chain(&mut module.code) {
+        match (instruction.op, &*instruction.operands) {
+            (Some(Op::TypePointer), [_, GENERIC, _]) => {
+                instruction.operands.to_mut()[1] = StorageClass::Function as u32;
+            }
+            (Some(Op::PtrCastToGeneric | Op::GenericCastToPtr), operands) => {
+                *instruction = Instruction::new(Op::Bitcast, operands);
+            }
+            _ => {}
         }
     }
 }

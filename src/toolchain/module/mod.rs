@@ -1,6 +1,7 @@
 //! Mends and checks what the tools wrote.
 
 mod bitcode;
+mod bitstream;
 mod built_ins;
 mod dimensions;
 mod instructions;
@@ -41,6 +42,7 @@ impl Module {
         mend::byte_offsets(&mut module);
         mend::composites(&mut module);
         mend::rounding_modes(&mut module);
+        mend::event_pointers(&mut module);
         mend::samplers(&mut module);
         dimensions::guard(&mut module);
         interfaces::complete(&mut module);

@@ -25,9 +25,14 @@ fn each_sample_is_valid_and_computes_its_values() {
         let expected = kernel.lines().find_map(|line| line.strip_prefix("// Gives: ")).unwrap();
         folder.write("k.cl", &kernel);
         for llvm in RELEASES {
-            folder.write("device.txt", DEVICE.replace("=64", "=32").replace("SPIR-V_1.4", ""));
+            folder.write(
+                "device.txt",
+                DEVICE.replace("=64", "=32").replace("SPIR-V_1.2 SPIR-V_1.4", ""),
+            );
             compile_valid_spirv(&folder, llvm, "");
-            folder.write("device.txt", DEVICE);
+            folder.run("spirv-val", &["--target-env", "opencl1.2", "out"]).succeeds();
+            folder.write("device.txt", with_extensions("cl_khr_spir"));
+            compile(&folder, llvm, "binary", "", "").succeeds();
             for options in ["-Werror", "-cl-opt-disable", "-cl-std=CLC++"] {
                 assert_eq!(compile_valid_spirv(&folder, llvm, options).stderr, "");
                 let values = folder.run(host.to_str().unwrap(), &["out"]).succeeds().stdout;
