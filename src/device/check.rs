@@ -6,14 +6,6 @@ use crate::engine::{Code, Severity, Value};
 use crate::engine::{Problem, Problems};
 use crate::{ClStd, Error, OptionId, Options, Version};
 
-/// The options that OpenCL 1.2 brought.
-const SINCE_1_2: [OptionId; 4] = [
-    OptionId::KernelArgInfo,
-    OptionId::Fp32CorrectlyRoundedDivideSqrt,
-    OptionId::CreateLibrary,
-    OptionId::EnableLinkOptions,
-];
-
 impl Device {
     /// Refuses what the device's own compiler need not take: a language that it does not have, and
     /// options that need a later version or an extension that it lacks.
@@ -57,8 +49,11 @@ impl Device {
     fn too_new(&self, options: &Options<'_>, option: OptionId) -> Option<String> {
         let (language, version) = (options.cl_std(), self.version);
         if option != OptionId::ClStd {
-            return (SINCE_1_2.contains(&option) && version < Version::new(1, 2))
-                .then(|| format!("`{option}` needs OpenCL 1.2, but the device has {version}"));
+            // An option that only promises or records something does no harm on an older device.
+            let info = option.info();
+            let since = info.since.filter(|_| info.droppable.is_none()).and_then(Version::parse)?;
+            return (version < since)
+                .then(|| format!("`{option}` needs OpenCL {since}, but the device has {version}"));
         }
         if language.version() > version {
             let needed = language.version();

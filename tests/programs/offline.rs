@@ -2,7 +2,9 @@
 
 mod cache;
 
+use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
@@ -11,7 +13,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::{COMPILER, DEVICE, Folder, Run, root};
+use crate::{COMPILER, DEVICE, Folder, OPTDUMP, Run, root};
 
 /// A folder whose `bin` holds mocks of these names.
 fn with_tools(names: &[&str]) -> Folder {
@@ -95,6 +97,29 @@ fn a_macro_means_the_same_alone_and_among_other_words() {
     }
     compile(&folder, &["--option", "-DA=1 -DB"]).succeeds();
     assert!(has_arg(&folder, "k.spv", "-DA=1 -DB"));
+}
+
+#[test]
+fn options_that_are_not_utf8_reach_clang_unchanged() {
+    let folder = ready();
+    let forms: [&[&[u8]]; 4] = [
+        &[b"--", b"-I", b"Jos\xe9"],
+        &[b"--", b"-I Jos\xe9"],
+        &[b"--options=-I Jos\xe9"],
+        &[b"--option=-IJos\xe9"],
+    ];
+    for form in forms {
+        let args = form.iter().map(|word| OsStr::from_bytes(word));
+        Run::of(command(&folder, &ONE).args(args)).succeeds();
+        assert!(folder.read("k.spv").unwrap().ends_with(b"\n-IJos\xe9\nfine\n"));
+    }
+    let mut optdump = folder.command(OPTDUMP);
+    optdump.args(["--json", "--device-info=opencl-1.2"]).arg(OsStr::from_bytes(b"-I Jos\xe9"));
+    let report = Run::of(&mut optdump).succeeds().json();
+    assert_eq!(
+        report["commands"]["clang"].as_array().unwrap().last().unwrap()["bytes"],
+        "2d494a6f73e9"
+    );
 }
 
 #[test]

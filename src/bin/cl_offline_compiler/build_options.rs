@@ -1,8 +1,6 @@
 //! Reads the build options in each form that callers pass them.
 
-use std::ffi::OsString;
-
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clopts::{Bucket, Error, Options, Parser};
 
 use crate::args::Cli;
@@ -27,51 +25,43 @@ pub fn is_target_flag(word: &[u8]) -> bool {
 }
 
 pub fn from_command_line(cli: &Cli) -> Result<Options<'static>> {
-    let bytes =
-        |word: &OsString| word.to_str().map(String::from).context("the options are not UTF-8");
     if let Some(text) = &cli.options {
-        return from_string(&bytes(text)?);
+        return from_string(text.as_encoded_bytes());
     }
-    let words =
-        cli.option.iter().chain(&cli.build_options).map(bytes).collect::<Result<Vec<_>>>()?;
-    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    let words = cli.option.iter().chain(&cli.build_options).map(|word| word.as_encoded_bytes());
+    let words: Vec<_> = words.collect();
     match words[..] {
         // The suite passes separate words, and Khronos's batch script passes one string.
         [text] if cli.option.is_empty() && !is_one_word(text) => from_string(text),
-        _ => advised(Parser::new().parse_words(&words), &words.join(" ")),
+        _ => advised(Parser::new().parse_byte_words(&words, &[]), &words.join(&b' ')),
     }
 }
 
-pub fn from_string(text: &str) -> Result<Options<'static>> {
-    advised(Parser::new().parse(text), text)
+pub fn from_string(text: &[u8]) -> Result<Options<'static>> {
+    advised(Parser::new().parse_bytes(text), text)
 }
 
-fn advised(outcome: Result<Options<'_>, Error>, text: &str) -> Result<Options<'static>> {
+fn advised(outcome: Result<Options<'_>, Error>, text: &[u8]) -> Result<Options<'static>> {
     outcome.map(Options::into_owned).map_err(|error| {
-        let names_target = text.as_bytes().split(u8::is_ascii_whitespace).any(is_target_flag);
+        let names_target = text.split(u8::is_ascii_whitespace).any(is_target_flag);
         if names_target { anyhow!(error).context(TARGET_ADVICE) } else { error.into() }
     })
 }
 
 /// Whether a lone argument is one `-D` or `-I` with its value, which must then mean what it would
 /// among other words. The suite's shell makes such words of `-DS=\"hi\"` and `-I"my dir"`.
-fn is_one_word(text: &str) -> bool {
-    let (name, value) = text.split_at_checked(2).unwrap_or_default();
-    if !matches!(name, "-D" | "-I")
-        || value.starts_with([' ', '"', '\''])
-        || value.ends_with(' ')
-        || value.contains(char::is_control)
+fn is_one_word(text: &[u8]) -> bool {
+    let [b'-', b'D' | b'I', value @ ..] = text else { return false };
+    if matches!(value, [b' ' | b'"' | b'\'', ..] | [.., b' '])
+        || value.iter().any(u8::is_ascii_control)
     {
         return false;
     }
-    match Parser::new().parse(text) {
+    match Parser::new().parse_bytes(text) {
         Ok(options) => {
             options.given().count() == 1 && options.bucket(Bucket::Frontend).count() == 1
         }
         // What follows a space may be a faulty option, even one with a dash from formatted text.
-        Err(_) => !value
-            .split(' ')
-            .skip(1)
-            .any(|piece| piece.starts_with(|c: char| c == '-' || !c.is_ascii())),
+        Err(_) => !value.windows(2).any(|pair| matches!(pair, [b' ', b'-' | 0x80..=0xFF])),
     }
 }

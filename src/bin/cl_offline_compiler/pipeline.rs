@@ -7,6 +7,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 
 use anyhow::{Context, Result, anyhow};
+use bstr::ByteSlice;
 use clopts::engine::Escaped;
 
 use crate::children::Child;
@@ -76,10 +77,10 @@ impl Pipeline {
         let step = |step: &Step| {
             let words =
                 [step.program.as_os_str()].into_iter().chain(step.args.iter().map(|arg| &**arg));
-            show_words(words.map(|word| word.to_string_lossy()))
+            show_words(words.map(|word| word.as_encoded_bytes()))
         };
         let steps: Vec<_> = [&self.clang].into_iter().chain(&self.filter).map(step).collect();
-        format!("{} > {}", steps.join(" | "), show_words([output.to_string_lossy()]))
+        format!("{} > {}", steps.join(" | "), show_words([output.as_os_str().as_encoded_bytes()]))
     }
 
     /// The error is for a tool that cannot be started.
@@ -148,6 +149,5 @@ fn lost_its_reader(status: ExitStatus) -> bool {
 }
 
 fn lines(bytes: &[u8]) -> Vec<String> {
-    let line = |line: &str| Escaped(&line.replace('\t', "    ")).to_string();
-    String::from_utf8_lossy(bytes).lines().map(line).collect()
+    bytes.lines().map(|line| Escaped(&line.replace("\t", "    ")).to_string()).collect()
 }

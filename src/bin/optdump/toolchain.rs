@@ -85,14 +85,13 @@ fn extension_names(limits: &SpirvLimits) -> Vec<&'static str> {
 }
 
 /// Each program with its arguments.
-fn programs(commands: &Commands) -> impl Iterator<Item = (&'static str, Vec<String>)> {
-    let clang = commands.clang.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
-    let all = [
-        ("clang", Some(clang)),
-        ("llvm-spirv", commands.translator.clone()),
-        ("ld.lld", commands.linker.clone()),
-    ];
-    all.into_iter().filter_map(|(program, args)| Some((program, args?)))
+fn programs(commands: &Commands) -> impl Iterator<Item = (&'static str, Vec<&[u8]>)> {
+    let clang = commands.clang.iter().map(|arg| arg.as_encoded_bytes()).collect();
+    let filters = [("llvm-spirv", &commands.translator), ("ld.lld", &commands.linker)];
+    let filters = filters.into_iter().filter_map(|(program, args)| {
+        Some((program, args.as_ref()?.iter().map(String::as_bytes).collect()))
+    });
+    [("clang", clang)].into_iter().chain(filters)
 }
 
 impl Plan<'_> {
@@ -114,7 +113,9 @@ impl Plan<'_> {
             });
         }
         if let Some(commands) = &self.commands {
-            report["commands"] = programs(commands).collect();
+            let listed = |args: Vec<_>| args.into_iter().map(crate::json::text).collect::<Json>();
+            report["commands"] =
+                programs(commands).map(|(program, args)| (program, listed(args))).collect();
             report["notes"] = json!(commands.notes);
         }
         report

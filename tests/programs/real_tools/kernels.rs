@@ -227,3 +227,23 @@ fn what_is_learnt_of_a_real_tool_is_kept() {
         notes.map(|note| note.unwrap().file_name().into_string().unwrap()).collect();
     assert!(matches!(&names[..], [name] if name.contains("SPV_KHR_shader_clock")), "{names:?}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs clang and llvm-spirv"]
+fn a_header_is_found_in_a_folder_whose_name_is_not_utf8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder =
+        Folder::with(&[("k.cl", "#include <a.h>\nkernel void k(global int *p) { *p = A; }")]);
+    let headers = folder.0.path().join(OsStr::from_bytes(b"Jos\xe9"));
+    fs::create_dir(&headers).unwrap();
+    folder.write("k.options", b"-I Jos\xe9");
+    for (header, compiled) in [("#define A 1", "1 "), ("#define A 1", "0 "), ("#define A 2", "1 ")]
+    {
+        fs::write(headers.join("a.h"), header).unwrap();
+        let run = folder.run(COMPILER, &["--cache-dir=.", "--device=opencl-1.2", "--mode=spir-v"]);
+        assert!(run.succeeds().stderr.starts_with(compiled));
+    }
+}

@@ -81,11 +81,7 @@ impl Kernel {
     pub fn options(&self) -> Result<Options<'static>> {
         let path = self.options_file();
         // A link that leads nowhere must fail to be read, and not count as no options.
-        let text = if path.symlink_metadata().is_ok() {
-            String::from_utf8_lossy(&files::read(&path)??).into_owned()
-        } else {
-            String::new()
-        };
+        let text = if path.symlink_metadata().is_ok() { files::read(&path)?? } else { Vec::new() };
         build_options::from_string(&text)
     }
 
