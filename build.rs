@@ -17,6 +17,9 @@ use codegen::Generator;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    if cfg!(feature = "standard") {
+        Generator::standard().run();
+    }
     if cfg!(feature = "opencl") {
         Generator::new("options.def.ron").extend("tables/vendors.ron").embedded().run();
     }

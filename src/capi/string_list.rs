@@ -27,11 +27,11 @@ impl StringList {
     ) -> Self {
         let mut text = Vec::with_capacity(bytes + 64);
         let mut starts = Vec::with_capacity(bytes / 12 + 8);
-        for item in items {
+        items.for_each(|item| {
             starts.push(text.len());
             append(item, &mut text);
             text.push(0);
-        }
+        });
         let mut pointers: Vec<_> =
             starts.into_iter().map(|start| text.as_ptr().wrapping_add(start).cast()).collect();
         pointers.push(ptr::null());

@@ -199,7 +199,22 @@ impl Checked {
             (Attributes::INTERNAL, row.visibility == Some(Visibility::Internal)),
             (Attributes::ALIASED, !self.relations.aliases.is_empty()),
         ];
-        all.into_iter().filter(|(_, is_held)| *is_held).map(|(attribute, _)| attribute).collect()
+        let mut held: Attributes = all
+            .into_iter()
+            .filter(|(_, is_held)| *is_held)
+            .map(|(attribute, _)| attribute)
+            .collect();
+        let shape =
+            held - Attributes::ON_BY_DEFAULT - Attributes::IMPLIES - Attributes::CONSTRAINED;
+        let is_simple = match row.kind {
+            Type::Flag => shape == Attributes::STORED,
+            Type::Text | Type::Path | Type::Macro => {
+                shape == Attributes::ACCUMULATES | Attributes::JOINED | Attributes::SPACE
+            }
+            _ => false,
+        };
+        held.set(Attributes::SIMPLE, is_simple && row.prefix.is_none() && row.except.is_empty());
+        held
     }
 
     pub(super) fn placeholder(&self) -> &str {

@@ -32,6 +32,20 @@ pub use version::Version;
 pub(crate) use call::Reading;
 pub(crate) use call::{Call, Request};
 
+/// A parser for the standard's options and nothing else, for a runtime that has none of its own.
+///
+/// ```
+/// use clopts::standard::only::{Bucket, parse};
+///
+/// let options = parse("-cl-mad-enable -D N=4")?;
+/// assert!(options.bucket(Bucket::Frontend).map(String::from).eq(["-cl-mad-enable", "-DN=4"]));
+/// assert_eq!(parse("-O2").unwrap_err().cl_error(), -43);
+/// # Ok::<(), clopts::Error>(())
+/// ```
+pub mod only {
+    include!(concat!(env!("OUT_DIR"), "/standard.rs"));
+}
+
 /// What generated code needs. It changes together with the generator.
 #[doc(hidden)]
 pub mod private {

@@ -2,8 +2,9 @@
 
 use clopts::engine::Code;
 use clopts::portability::Runtime;
+use clopts::standard::only as standard;
 use clopts::{Compare, DumpContext, Layer, Owners, Stage, Unknown};
-use test_tables::{acme, large, standard};
+use test_tables::{acme, large};
 
 use crate::codes;
 

@@ -3,9 +3,11 @@
 #![allow(dead_code, reason = "each fuzz target uses a part")]
 
 use clopts::device::{Device, Job, Product, Toolchain};
-use clopts::engine::Diagnostics;
+use clopts::engine::{Code, Diagnostics};
 use clopts::portability::{self, Runtime, Verdict};
-use clopts::{Bucket, Compare, Difference, Options, Parser, Stage, Subject, Unknown, Value, spirv};
+use clopts::{
+    Bucket, Compare, Difference, OptionId, Options, Parser, Stage, Subject, Unknown, Value, spirv,
+};
 
 fn values(options: &Options<'_>) -> Vec<Option<Value<'static>>> {
     options.settings().map(|setting| setting.value.map(Value::into_owned)).collect()
@@ -68,6 +70,37 @@ pub fn check_string(text: &(impl AsRef<[u8]> + ?Sized)) {
             Err(error) => assert_sound(error.diagnostics(), text),
         }
     }
+    assert_shortcut_agrees(text);
+}
+
+/// A link's rules must see every token, so the general reader reads them all. It must find the
+/// same faults as the shortcut, and after an unknown word, which makes a walk read each token
+/// again, it must find the same items.
+fn assert_shortcut_agrees(text: &[u8]) {
+    let fast = Parser::new().parse_bytes(text);
+    let general = Parser::new().stage(Stage::Link).parse_bytes(text);
+    let is_about_stage = |code| matches!(code, Code::WrongStage | Code::Conflict);
+    if let (Ok(_), Err(error)) = (&fast, &general) {
+        assert!(error.diagnostics().iter().all(|found| is_about_stage(found.code)), "{error}");
+    }
+    let Ok(fast) = fast else { return };
+    let marked = [b"-unknown ", text].concat();
+    let general = Parser::new().unknown(Unknown::HandBack).parse_bytes(&marked).unwrap();
+    let [mut ours, mut theirs] = [&fast, &general].map(|options| {
+        let arguments: Vec<Vec<u8>> = options.bucket(Bucket::Frontend).map(Vec::from).collect();
+        let mut folded = Vec::new();
+        options.bucket(Bucket::Frontend).for_each(|argument| folded.push(Vec::from(argument)));
+        assert_eq!(folded, arguments);
+        arguments
+    });
+    // With no setting in the bucket, nothing is read again; so the canonical form is compared too.
+    let reread = general.canonical_bytes().unwrap();
+    let reread = Parser::new().unknown(Unknown::Warn).parse_bytes(&reread).unwrap();
+    assert!(reread.each_value(OptionId::Define).eq(fast.each_value(OptionId::Define)));
+    assert!(reread.each_value(OptionId::Include).eq(fast.each_value(OptionId::Include)));
+    ours.sort();
+    theirs.sort();
+    assert_eq!(ours, theirs);
 }
 
 /// Split words survive the round trip, unless they mix quotes as no string can.

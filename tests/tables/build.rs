@@ -8,7 +8,6 @@ use clopts::codegen::Generator;
 fn main() {
     Generator::new("../data/toy.ron").run();
     Generator::new("../data/released/options.def.ron").extend("../data/released/vendors.ron").run();
-    Generator::standard().run();
     Generator::standard().vendor("NVIDIA").pick("-W").pick("-save-temps").without("-x").extend("../data/acme.ron").run();
 
     let row = |n| match n % 2 {

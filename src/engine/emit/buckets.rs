@@ -193,15 +193,63 @@ impl<'a> Iterator for Args<'a> {
         if self.separate_value.is_some() {
             return Some(Arg::new("", self.separate_value.take()));
         }
+        if self.entries.is_known_empty() {
+            return None;
+        }
         loop {
-            let entry = self.entries.next()?;
-            let spelled = if self.forwarded { entry.forward() } else { Some(entry.spell()) };
-            if let Some((arg, separate_value)) = spelled {
+            let entry = match self.entries.next_setting() {
+                Some(setting) => Some(setting),
+                None => match self.entries.next_simple_item() {
+                    Some((info, text)) => return Some(Arg::new(info.name, Some(Raw::Text(text)))),
+                    None => self.entries.next_item()?,
+                },
+            };
+            if let Some((arg, separate_value)) =
+                entry.and_then(|entry| spell_for(entry, self.forwarded))
+            {
                 self.separate_value = separate_value;
                 return Some(arg);
             }
         }
     }
+
+    /// The steps of `next`, each as a loop of its own, which compiles to far less work.
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Arg<'a>) -> B>(mut self, mut result: B, mut visit: F) -> B {
+        if self.entries.is_known_empty() {
+            return result;
+        }
+        let mut pending = self.separate_value.map(|value| (Arg::new("", Some(value)), None));
+        loop {
+            while let Some((arg, separate_value)) = pending {
+                result = visit(result, arg);
+                pending = separate_value.map(|value| (Arg::new("", Some(value)), None));
+            }
+            let entry = loop {
+                match self.entries.next_setting() {
+                    Some(Entry { info, raw: Some(Raw::Number(1)), .. })
+                        if info.has(Attributes::SIMPLE) =>
+                    {
+                        result = visit(result, Arg::new(info.name, None));
+                    }
+                    Some(setting) => break Some(setting),
+                    None => {
+                        while let Some((info, text)) = self.entries.next_simple_item() {
+                            result = visit(result, Arg::new(info.name, Some(Raw::Text(text))));
+                        }
+                        let Some(entry) = self.entries.next_item() else { return result };
+                        break entry;
+                    }
+                }
+            };
+            pending = entry.and_then(|entry| spell_for(entry, self.forwarded));
+        }
+    }
+}
+
+#[inline(never)]
+fn spell_for(entry: Entry<'_>, is_other_tool: bool) -> Option<Spelled<'_>> {
+    if is_other_tool { entry.forward() } else { Some(entry.spell()) }
 }
 
 impl fmt::Debug for Args<'_> {

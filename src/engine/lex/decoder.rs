@@ -215,6 +215,15 @@ impl<'a> Iterator for Decoder<'a> {
     }
 }
 
+#[inline(never)]
+pub(super) fn for_each_stretch<'a>(
+    written: &'a [u8],
+    rules: Rules,
+    visit: &mut dyn FnMut(&'a [u8]),
+) {
+    Decoder::new(written, 0, rules).for_each(visit);
+}
+
 /// Longer than any name that the generator allows.
 pub(crate) const HEAD_BYTES: usize = 128;
 

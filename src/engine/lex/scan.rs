@@ -28,16 +28,20 @@ impl Specials {
             skipped @ ..64 if self.bits >> skipped != 0 => {
                 start + (self.bits >> skipped).trailing_zeros() as usize
             }
-            _ => self.refill(bytes, start),
+            _ => {
+                *self = Self::first_from(bytes, start);
+                self.start + self.bits.trailing_zeros() as usize
+            }
         }
     }
 
+    /// The first window from `start` that has a special byte.
     #[inline(never)]
-    fn refill(&mut self, bytes: &[u8], mut start: usize) -> usize {
+    fn first_from(bytes: &[u8], mut start: usize) -> Self {
         loop {
-            *self = Self { start, bits: window(bytes, start) };
-            if self.bits != 0 {
-                return start + self.bits.trailing_zeros() as usize;
+            let bits = window(bytes, start);
+            if bits != 0 {
+                return Self { start, bits };
             }
             start += 64;
         }
@@ -58,11 +62,15 @@ fn window(bytes: &[u8], start: usize) -> u64 {
     let read =
         |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&lanes| bits(lanes));
     let left = bytes.len() - start;
-    if left >= 64 {
-        return (0..64).step_by(16).fold(0, |all, offset| all | read(start + offset) << offset);
+    let whole = |window: &[u8; 64]| {
+        window.as_chunks().0.iter().rfold(0, |all, &lanes| all << 16 | bits(lanes))
+    };
+    if let Some(window) = bytes[start..].first_chunk() {
+        return whole(window);
     }
     // Near the end, a read starts earlier than it should, and the surplus is shifted out.
     let found = match bytes.len().checked_sub(16) {
+        Some(48..) => bytes.last_chunk().map_or(0, whole) >> 1 >> (63 - left),
         Some(last) => (0..64).step_by(16).fold(0, |all, offset| {
             let wanted = start + offset;
             all | read(wanted.min(last)) >> wanted.saturating_sub(last).min(16) << offset

@@ -8,45 +8,44 @@ use super::quoting::{Quoting, Role};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Text<'a> {
     written: &'a [u8],
-    /// Set only if the value has a quote or an escape in the middle, and so is not empty.
-    rules: Option<Rules>,
+    encoding: Encoding,
 }
 
-/// How a [`Text`] is written, apart from the rules that follow from its dialect and its option.
+/// What it takes to get a value from its bytes in the input. Only plain text can be empty.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Encoding {
+    /// Nothing. A value that is wholly in quotes is held without them, and so is plain.
     Plain,
-    Encoded { open_quote: Option<u8> },
+    /// Leaving out the one double quote, which opens a stretch that lasts to the end.
+    Quoted,
+    /// A decoder.
+    Ruled(Rules),
 }
 
 impl<'a> Text<'a> {
     #[inline(always)]
-    pub(crate) fn plain(written: &'a [u8]) -> Self {
-        Self { written, rules: None }
+    pub(crate) fn new(written: &'a [u8], encoding: Encoding) -> Self {
+        Self { written, encoding }
     }
 
     #[inline(always)]
-    pub(super) fn encoded(written: &'a [u8], rules: Rules) -> Self {
-        Self { written, rules: Some(rules.measured()) }
+    pub(crate) fn plain(written: &'a [u8]) -> Self {
+        Self::new(written, Encoding::Plain)
     }
 
-    /// Takes the text apart, so that it can be stored in less space.
+    #[inline(always)]
+    pub(super) fn quoted(written: &'a [u8]) -> Self {
+        Self::new(written, Encoding::Quoted)
+    }
+
+    #[inline(always)]
+    pub(crate) fn encoded(written: &'a [u8], rules: Rules) -> Self {
+        Self::new(written, Encoding::Ruled(rules.measured()))
+    }
+
     #[inline(always)]
     pub(crate) fn into_parts(self) -> (&'a [u8], Encoding) {
-        let encoded = |rules: Rules| Encoding::Encoded { open_quote: rules.open_quote };
-        (self.written, self.rules.map_or(Encoding::Plain, encoded))
-    }
-
-    /// Puts a text together that [`into_parts`](Self::into_parts) found to be encoded.
-    pub(crate) fn from_parts(
-        written: &'a [u8],
-        open_quote: Option<u8>,
-        quoting: Quoting,
-        role: Role,
-    ) -> Self {
-        let mut rules = Rules::new(quoting, role);
-        rules.open_quote = open_quote;
-        Self::encoded(written, rules)
+        (self.written, self.encoding)
     }
 
     #[inline(always)]
@@ -54,25 +53,36 @@ impl<'a> Text<'a> {
         self.written.is_empty()
     }
 
+    /// The rules with which a decoder gets the value, unless it is plain.
+    #[inline(always)]
+    fn rules(self) -> Option<Rules> {
+        match self.encoding {
+            Encoding::Plain => None,
+            Encoding::Quoted => Some(Rules::new(Quoting::DEFAULT, Role::Text)),
+            Encoding::Ruled(rules) => Some(rules),
+        }
+    }
+
     /// Hands the decoded text to `visit`, in stretches of the input.
     #[inline(always)]
     pub(crate) fn for_each_stretch(self, mut visit: impl FnMut(&'a [u8])) {
-        match self.rules {
-            None => visit(self.written),
-            Some(rules) => Decoder::new(self.written, 0, rules).for_each(visit),
+        match self.encoding {
+            Encoding::Plain => visit(self.written),
+            Encoding::Quoted => self.written.splitn(2, |&byte| byte == b'"').for_each(visit),
+            Encoding::Ruled(rules) => decoder::for_each_stretch(self.written, rules, &mut visit),
         }
     }
 
     /// The decoded bytes, one by one.
     pub(crate) fn bytes(self) -> impl Iterator<Item = u8> + use<'a> {
-        let plain = self.rules.is_none().then_some(self.written);
-        let stretches = self.rules.map(|rules| Decoder::new(self.written, 0, rules));
+        let plain = self.rules().is_none().then_some(self.written);
+        let stretches = self.rules().map(|rules| Decoder::new(self.written, 0, rules));
         plain.into_iter().chain(stretches.into_iter().flatten()).flatten().copied()
     }
 
     #[inline(always)]
     pub(crate) fn decode(self) -> Cow<'a, [u8]> {
-        if self.rules.is_none() {
+        if self.rules().is_none() {
             return Cow::Borrowed(self.written);
         }
         let mut bytes = Vec::with_capacity(self.written.len());
@@ -80,16 +90,14 @@ impl<'a> Text<'a> {
         Cow::Owned(bytes)
     }
 
-    /// The first decoded stretch, which holds at least one whole character.
+    /// Bytes that start with the first decoded character.
     #[inline(always)]
     pub(crate) fn start(self) -> &'a [u8] {
-        match self.rules {
-            Some(rules)
-                if self.written.first().is_some_and(|first| !first.is_ascii_alphabetic()) =>
-            {
+        match self.encoding {
+            Encoding::Ruled(rules) => {
                 Decoder::new(self.written, 0, rules).next().unwrap_or_default()
             }
-            _ => self.written,
+            Encoding::Plain | Encoding::Quoted => self.written,
         }
     }
 
@@ -98,7 +106,7 @@ impl<'a> Text<'a> {
     #[inline(always)]
     pub(crate) fn inspect<T>(self, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
         let mut buffer;
-        let whole = match self.rules {
+        let whole = match self.rules() {
             None => self.written,
             Some(rules) => {
                 buffer = [0; HEAD_BYTES];
@@ -116,7 +124,7 @@ impl<'a> Text<'a> {
             Some(comma) => (&self.written[..comma], Some(&self.written[comma + 1..])),
             None => (self.written, None),
         };
-        match self.rules {
+        match self.rules() {
             None => (Self::plain(first), rest.map(Self::plain)),
             Some(rules) => (
                 Decoder::new(first, 0, rules).finish().text,

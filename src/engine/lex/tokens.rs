@@ -4,6 +4,7 @@ use super::decoder::{self, Decoded, QuoteFault};
 use super::dialect::Dialect;
 use super::input::{Input, Span};
 use super::quoting::Role;
+use super::shortcut::{Shortcut, Simple};
 use super::text::Text;
 use super::words::{Word, Words};
 use crate::engine::table::names::{Found, Spelling};
@@ -64,12 +65,12 @@ pub(crate) struct Place(pub u64);
 
 impl Place {
     #[inline(always)]
-    fn new(piece: usize, offset: usize, options_ended: bool) -> Self {
+    pub(crate) fn new(piece: usize, offset: usize, options_ended: bool) -> Self {
         Self((piece as u64) << 32 | (offset as u64) << 1 | u64::from(options_ended))
     }
 
     #[inline(always)]
-    fn parts(self) -> (usize, usize, bool) {
+    pub(crate) fn parts(self) -> (usize, usize, bool) {
         ((self.0 >> 32) as usize, self.0 as u32 as usize >> 1, self.0 & 1 == 1)
     }
 
@@ -125,6 +126,38 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn place(&self) -> Place {
         Place::new(self.start.0, self.start.1, self.options_ended)
+    }
+
+    /// Where the next token is to be looked for.
+    #[inline(always)]
+    pub(crate) fn next_place(&self) -> Place {
+        let Words { piece, at, .. } = self.words;
+        if self.words.is_split() {
+            Place::new(piece + 1, 0, self.options_ended)
+        } else {
+            Place::new(piece, at, self.options_ended)
+        }
+    }
+
+    /// Whether it is certain that no token is left.
+    #[inline(always)]
+    pub(crate) fn is_at_end(&self) -> bool {
+        let Words { input, piece, text, at, .. } = self.words;
+        at == text.len() && !self.words.is_split() && input.piece(piece + 1).is_none()
+    }
+
+    /// Hands the simple tokens that come next, and the piece that they lie in, to `visit`.
+    #[inline(always)]
+    pub(crate) fn take_simple(&mut self, mut visit: impl FnMut(Simple<'a>, usize)) {
+        if self.words.is_split() || self.options_ended {
+            return;
+        }
+        let Words { piece, text, at, specials, .. } = self.words;
+        let (table, dialect, mut shortcut) = (self.table, self.dialect, Shortcut { at, specials });
+        while let Some(token) = shortcut.next(table, dialect, text) {
+            visit(token, piece);
+        }
+        (self.words.at, self.words.specials) = (shortcut.at, shortcut.specials);
     }
 
     /// The span of the latest token.

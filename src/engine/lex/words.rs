@@ -27,7 +27,7 @@ pub(super) struct Words<'a> {
     pub base: usize,
     /// Among words that are already split, the piece and the base of the next one.
     upcoming: Option<(usize, usize)>,
-    specials: Specials,
+    pub specials: Specials,
 }
 
 impl<'a> Words<'a> {
@@ -64,6 +64,12 @@ impl<'a> Words<'a> {
             return self.text.get(start..end);
         }
         None
+    }
+
+    /// Whether the cursor is among words that are already split.
+    #[inline(always)]
+    pub(super) fn is_split(&self) -> bool {
+        self.upcoming.is_some()
     }
 
     /// Finds a word that is not simply after one space.

@@ -5,25 +5,31 @@ use std::slice;
 use super::marks::Mark;
 use super::parsed::Parsed;
 use super::raw::Raw;
+use crate::engine::lex::dialect::Dialect;
+use crate::engine::lex::scan::Specials;
+use crate::engine::lex::shortcut::{Shortcut, Simple};
 use crate::engine::lex::text::Text;
-use crate::engine::lex::tokens::{Place, Reader, Token};
-use crate::engine::table::Row;
-use crate::engine::table::row::Attributes;
+use crate::engine::lex::tokens::Place;
+use crate::engine::table::row::{Attributes, OptionInfo};
 use crate::engine::table::value::Value;
+use crate::engine::table::{Row, Table, bits};
 
 /// An option and its text, or with no row, a word that names no option.
 pub(crate) type Occurrence<'a> = (Option<Row>, Option<Text<'a>>);
 
 /// A cursor that takes the marks for as long as they last, and then reads the input again. It hands
 /// out a comma-separated list item by item.
+///
+/// Its rare paths are functions that take and return values. If one borrowed the cursor, all of
+/// that would have to live in memory, and every bucket would be slower.
 #[derive(Clone)]
 pub(crate) struct Occurrences<'a> {
     parsed: &'a Parsed<'a>,
     first_piece: &'a [u8],
     marks: slice::Iter<'a, Mark>,
-    /// Where to read from when the marks have run out, and the reader once they have.
+    /// Where to read from when the marks have run out.
     unmarked: Option<Place>,
-    reader: Option<Reader<'a>>,
+    specials: Specials,
     /// What is left of the current list.
     list: Option<(Row, Text<'a>)>,
 }
@@ -36,7 +42,7 @@ impl<'a> Occurrences<'a> {
             first_piece: &[],
             marks: [].iter(),
             unmarked: None,
-            reader: None,
+            specials: Specials::default(),
             list: None,
         }
     }
@@ -56,7 +62,7 @@ impl<'a> Occurrences<'a> {
     /// Visits every token.
     #[inline(always)]
     pub(crate) fn of_all(parsed: &'a Parsed<'a>) -> Self {
-        Self { unmarked: Some(Place::default()), ..Self::none(parsed) }
+        Self { marks: [].iter(), unmarked: Some(Place::default()), ..Self::of_items(parsed) }
     }
 
     #[inline(always)]
@@ -74,7 +80,10 @@ impl<'a> Occurrences<'a> {
             let occurrence = match self.marks.next() {
                 Some(mark) if !wanted(Some(mark.row)) => continue,
                 Some(mark) => (Some(mark.row), mark.text(self.first_piece, table, dialect)),
-                None => self.read_next(self.unmarked?, &wanted)?,
+                None => match self.read_next()? {
+                    (row, _) if !wanted(row) => continue,
+                    occurrence => occurrence,
+                },
             };
             match occurrence {
                 (Some(row), Some(text)) if table.option(row).has(Attributes::COMMAS) => {
@@ -85,25 +94,71 @@ impl<'a> Occurrences<'a> {
         }
     }
 
-    #[inline(never)]
-    fn read_next(
+    /// The next wanted occurrence, if it and those before it are simple. This is all that a long
+    /// run of macros needs.
+    #[inline(always)]
+    pub(crate) fn next_simple(
         &mut self,
-        start: Place,
-        wanted: &dyn Fn(Option<Row>) -> bool,
-    ) -> Option<Occurrence<'a>> {
-        let reader = self.reader.get_or_insert_with(|| self.parsed.tokens_from(start));
+        wanted: &[u64],
+    ) -> Option<(&'static OptionInfo, Text<'a>)> {
+        let Parsed { table, dialect, .. } = self.parsed;
+        while let [mark, rest @ ..] = self.marks.as_slice() {
+            if !bits::contains(wanted, mark.row) {
+                self.marks = rest.iter();
+                continue;
+            }
+            let info = Some(table.option(mark.row)).filter(|info| info.has(Attributes::SIMPLE))?;
+            let text = mark.simple_text(self.first_piece)?;
+            self.marks = rest.iter();
+            return Some((info, text));
+        }
         loop {
-            let (kind, text) = reader.next_content()?;
-            if wanted(kind.row()) {
-                return Some((kind.row(), text));
+            let Simple { spelling, info, value, .. } = self.take_shortcut(table, dialect)?;
+            if bits::contains(wanted, spelling.row) {
+                return Some((info, value?));
             }
         }
     }
 
-    /// The tokens after the latest, for a cursor that visits them all.
-    pub(crate) fn remaining(&self) -> impl Iterator<Item = Token<'a>> {
-        self.reader.clone().into_iter().flatten()
+    /// Whether a list is being handed out.
+    #[inline(always)]
+    pub(crate) fn is_in_list(&self) -> bool {
+        self.list.is_some()
     }
+
+    #[inline(always)]
+    fn take_shortcut(&mut self, table: &Table, dialect: &Dialect) -> Option<Simple<'a>> {
+        let ((0, at, false), false) = (self.unmarked?.parts(), self.parsed.input.is_word(0)) else {
+            return None;
+        };
+        let mut shortcut = Shortcut { at, specials: self.specials };
+        let token = shortcut.next(table, dialect, self.first_piece)?;
+        (self.unmarked, self.specials) =
+            (Some(Place::new(0, shortcut.at, false)), shortcut.specials);
+        Some(token)
+    }
+
+    #[inline(always)]
+    fn read_next(&mut self) -> Option<Occurrence<'a>> {
+        let place = self.unmarked?;
+        let (occurrence, next) = read_at(self.parsed, place).unzip();
+        self.unmarked = next;
+        occurrence
+    }
+
+    /// Where the tokens after the latest start, for a cursor that visits them all.
+    #[inline(always)]
+    pub(crate) fn remainder(&self) -> Option<Place> {
+        self.unmarked
+    }
+}
+
+/// The token at a place, and the place after it.
+#[inline(never)]
+fn read_at<'a>(parsed: &'a Parsed<'a>, place: Place) -> Option<(Occurrence<'a>, Place)> {
+    let mut reader = parsed.tokens_from(place);
+    let (kind, text) = reader.next_content()?;
+    Some(((kind.row(), text), reader.next_place()))
 }
 
 /// The value of each occurrence of an option that accumulates.

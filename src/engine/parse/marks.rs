@@ -1,6 +1,7 @@
 //! Remembers where the first items lie, so that walking them need not read the input a second
 //! time. The rest are read again, which keeps a result's size fixed.
 
+use crate::engine::lex::decoder::Rules;
 use crate::engine::lex::dialect::Dialect;
 use crate::engine::lex::quoting::Role;
 use crate::engine::lex::text::{Encoding, Text};
@@ -11,18 +12,19 @@ use crate::engine::table::{Row, Table};
 const CAPACITY: usize = 32;
 
 /// An item whose value, if it has one, lies in the input's first piece.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
     /// The offset of the value, which the limit on input keeps within three bytes, above one byte
-    /// for its form: [`PLAIN`], [`ABSENT`], [`ENCODED`], or the quote that is open at its start.
+    /// for its form: [`PLAIN`], [`QUOTED`], [`ABSENT`], [`RULED`], or the quote that is open at its start.
     start_and_form: u32,
     length: u16,
     pub row: Row,
 }
 
 const PLAIN: u8 = 0;
-const ABSENT: u8 = 1;
-const ENCODED: u8 = 2;
+const QUOTED: u8 = 1;
+const ABSENT: u8 = 2;
+const RULED: u8 = 3;
 
 impl Mark {
     #[inline(always)]
@@ -33,7 +35,8 @@ impl Mark {
         let start = written.as_ptr().addr().wrapping_sub(first_piece.as_ptr().addr());
         let form = match encoding {
             Encoding::Plain => PLAIN,
-            Encoding::Encoded { open_quote } => open_quote.unwrap_or(ENCODED),
+            Encoding::Quoted => QUOTED,
+            Encoding::Ruled(rules) => rules.open_quote.unwrap_or(RULED),
         };
         let length = written.len().try_into().ok()?;
         (start < first_piece.len() && start + written.len() <= first_piece.len()).then_some(Self {
@@ -43,7 +46,21 @@ impl Mark {
         })
     }
 
+    /// The value, unless it is empty or needs a decoder.
     #[inline(always)]
+    pub(super) fn simple_text(self, first_piece: &[u8]) -> Option<Text<'_>> {
+        let start = (self.start_and_form >> 8) as usize;
+        let written = first_piece
+            .get(start..start + usize::from(self.length))
+            .filter(|text| !text.is_empty())?;
+        match self.start_and_form as u8 {
+            PLAIN => Some(Text::plain(written)),
+            QUOTED => Some(Text::new(written, Encoding::Quoted)),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
     pub(super) fn text<'a>(
         self,
         first_piece: &'a [u8],
@@ -54,20 +71,18 @@ impl Mark {
         let written = first_piece.get(start..start + usize::from(self.length))?;
         let open_quote = match self.start_and_form as u8 {
             PLAIN => return Some(Text::plain(written)),
+            QUOTED => return Some(Text::new(written, Encoding::Quoted)),
             ABSENT => return None,
-            ENCODED => None,
+            RULED => None,
             quote => Some(quote),
         };
-        Some(Text::from_parts(
-            written,
-            open_quote,
-            dialect.quoting,
-            Role::of(&table.option(self.row).kind),
-        ))
+        let mut rules = Rules::new(dialect.quoting, Role::of(&table.option(self.row).kind));
+        rules.open_quote = open_quote;
+        Some(Text::encoded(written, rules))
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Marks {
     list: [Mark; CAPACITY],
     count: usize,
@@ -76,6 +91,12 @@ pub(super) struct Marks {
 }
 
 impl Marks {
+    pub(super) const NONE: Self = Self {
+        list: [Mark { start_and_form: 0, length: 0, row: 0 }; CAPACITY],
+        count: 0,
+        unmarked: None,
+    };
+
     #[inline(always)]
     pub(super) fn push(&mut self, mark: Option<Mark>, place: impl FnOnce() -> Place) {
         if self.unmarked.is_some() {

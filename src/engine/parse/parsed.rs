@@ -27,7 +27,7 @@ impl<'a, const CELLS: usize> Parsed<'a, [u64; CELLS]> {
     /// The defaults, before the input is read.
     #[inline(always)]
     pub(crate) fn unread(table: &'static Table, input: Input<'a>, dialect: Dialect) -> Self {
-        Self { table, input, dialect, state: State::new() }
+        Self { table, input, dialect, state: State::DEFAULTS }
     }
 
     /// Takes a copy of the input.

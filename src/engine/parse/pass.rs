@@ -54,21 +54,25 @@ pub(crate) fn read(parsed: &mut Parsed<'_>, vet: Option<Vet<'_>>) -> Problems {
         internal: dialect.internal,
         first_piece: input.piece(0).unwrap_or_default(),
     };
-    let mut judge = Judge { context, dialect, input, vet, skipping: None };
+    let takes_shortcut = vet.is_none();
+    let mut judge = Judge { context, dialect, input, vet, doubtful, skipping: None };
 
     let mut reader = Reader::new(table, dialect, input);
-    while let Some(content @ (kind, value)) = reader.next_content() {
-        let verdict = match kind {
-            TokenKind::Option(spelling) if !table.option(spelling.row).has(doubtful) => state
-                .apply(context, spelling, value, &reader)
-                .map_err(|fault| judge.explain(fault, &reader.token(content))),
-            _ => judge.decide(state, content, &reader),
-        };
-        if let Err(problem) = verdict {
-            errors.push(problem);
-            if errors.is_full() {
-                return errors;
-            }
+    loop {
+        if takes_shortcut {
+            reader
+                .take_simple(|token, piece| state.apply_simple(context.first_piece, token, piece));
+        }
+        if reader.is_at_end() {
+            break;
+        }
+        match judge.take_next(state, &mut reader) {
+            None => break,
+            Some(Ok(())) => {}
+            Some(Err(problem)) => errors.push(problem),
+        }
+        if errors.is_full() {
+            return errors;
         }
     }
     if state.seen.contains(Attributes::IMPLIES) {
@@ -80,17 +84,39 @@ pub(crate) fn read(parsed: &mut Parsed<'_>, vet: Option<Vet<'_>>) -> Problems {
     errors
 }
 
-/// Decides on the tokens that are not plainly acceptable.
+/// Decides on the tokens that the shortcut leaves.
 struct Judge<'j, 'v> {
     context: Context<'j>,
     dialect: &'j Dialect,
     input: &'j Input<'j>,
     vet: Option<Vet<'v>>,
+    /// Rows with any of these need more than a check of their value.
+    doubtful: Attributes,
     /// The last word of an unknown option that is being let through.
     skipping: Option<Span>,
 }
 
 impl Judge<'_, '_> {
+    /// Reads one token, and stores it or finds fault with it.
+    #[inline(never)]
+    fn take_next(
+        &mut self,
+        state: &mut State,
+        reader: &mut Reader<'_>,
+    ) -> Option<Result<(), Problem>> {
+        let content @ (kind, value) = reader.next_content()?;
+        Some(match kind {
+            TokenKind::Option(spelling)
+                if !self.context.table.option(spelling.row).has(self.doubtful) =>
+            {
+                state
+                    .apply(self.context, spelling, value, reader)
+                    .map_err(|fault| self.explain(fault, &reader.token(content)))
+            }
+            _ => self.decide(state, content, reader),
+        })
+    }
+
     #[inline(never)]
     fn decide<'t>(
         &mut self,

@@ -2,6 +2,7 @@
 
 use super::marks::{Mark, Marks};
 use super::raw;
+use crate::engine::lex::shortcut::Simple;
 use crate::engine::lex::text::Text;
 use crate::engine::lex::tokens::{Place, Reader};
 use crate::engine::table::grammar::{self, ValueFault};
@@ -55,11 +56,14 @@ pub(super) enum Fault<'a> {
 }
 
 impl<const CELLS: usize> State<[u64; CELLS]> {
-    #[inline(always)]
-    pub(super) fn new() -> Self {
-        let (seen, marks) = (Attributes::empty(), Marks::default());
-        Self { seen, has_unknown: false, filled: 0, marks, cells: [0; CELLS] }
-    }
+    /// A constant, so that making a result is one fill of its memory.
+    pub(super) const DEFAULTS: Self = Self {
+        seen: Attributes::empty(),
+        has_unknown: false,
+        filled: 0,
+        marks: Marks::NONE,
+        cells: [0; CELLS],
+    };
 }
 
 impl State {
@@ -164,6 +168,24 @@ impl State {
         Ok(())
     }
 
+    /// Does what [`apply`](Self::apply) would do with a simple token.
+    #[inline(always)]
+    pub(super) fn apply_simple(&mut self, first_piece: &[u8], token: Simple<'_>, piece: usize) {
+        let Simple { spelling: Spelling { row, negated }, info, value, start } = token;
+        self.give(row, info);
+        if value.is_some() {
+            self.marks.push(Mark::new(row, value, first_piece), || Place::new(piece, start, false));
+        } else {
+            self.note_order(row, info);
+            self.switch(row, info, !negated);
+        }
+    }
+
+    #[inline(always)]
+    fn switch(&mut self, row: Row, info: &OptionInfo, is_on: bool) {
+        self.put(Set::Flipped, row, is_on != info.has(Attributes::ON_BY_DEFAULT));
+    }
+
     #[inline(always)]
     fn give(&mut self, row: Row, info: &OptionInfo) {
         self.put(Set::Given, row, true);
@@ -204,11 +226,7 @@ impl State {
     pub(super) fn store(&mut self, context: Context<'_>, row: Row, mut number: i64) {
         let info = context.table.option(row);
         if info.kind.is_boolean() {
-            return self.put(
-                Set::Flipped,
-                row,
-                (number != 0) != info.has(Attributes::ON_BY_DEFAULT),
-            );
+            return self.switch(row, info, number != 0);
         }
         if matches!(info.kind, Kind::Mask(_)) && !context.internal {
             number &= i64::from(info.detail.public_bits);

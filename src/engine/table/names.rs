@@ -152,7 +152,7 @@ impl Table {
     }
 
     #[inline(always)]
-    fn exact(&self, key: &[u8]) -> Option<Spelling> {
+    pub(crate) fn exact(&self, key: &[u8]) -> Option<Spelling> {
         let (names, sample) = (&self.index.names, sample(key));
         for slot in probe(sample, names.slots.len()) {
             let name = names.all.get(*names.slots.get(slot)? as usize)?;

@@ -180,6 +180,9 @@ bitflags::bitflags! {
         const INTERNAL = 1 << 15;
         /// An alias sets it.
         const ALIASED = 1 << 16;
+        /// It is a stored flag, or a list of text whose values are joined or follow a space; and
+        /// it has no rule of its own for being read or written.
+        const SIMPLE = 1 << 17;
     }
 }
 

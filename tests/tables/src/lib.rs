@@ -5,11 +5,6 @@ pub mod toy {
     include!(concat!(env!("OUT_DIR"), "/toy.rs"));
 }
 
-/// The standard's options alone.
-pub mod standard {
-    include!(concat!(env!("OUT_DIR"), "/standard.rs"));
-}
-
 /// A runtime with the standard's options, some vendors' and its own.
 pub mod acme {
     include!(concat!(env!("OUT_DIR"), "/acme.rs"));
