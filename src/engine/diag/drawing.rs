@@ -1,10 +1,13 @@
 //! Draws a diagnostic, with carets under a few words of the input.
+//!
+//! An excerpt is one short line with one culprit, which a general renderer would draw no better, at
+//! the price of a third of what a runtime grows by when it embeds this crate.
 
 use std::fmt::Write;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use bstr::ByteSlice;
+use unicode_width::UnicodeWidthStr;
 
 use super::escape::{Escaped, first_bytes, last_bytes};
 
@@ -67,19 +70,40 @@ pub(super) struct Drawing<'a> {
     pub help: Option<&'a str>,
 }
 
+/// The terminal's codes for the styles, which are all bold.
+const RED: &str = "\x1b[1;91m";
+const YELLOW: &str = "\x1b[1;33m";
+const BLUE: &str = "\x1b[1;94m";
+const PLAIN: &str = "\x1b[1m";
+
 impl Drawing<'_> {
     pub(super) fn render(self, coloured: bool) -> String {
-        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
-        let title = level.primary_title(self.message).id(self.code);
-        let snippet = self.excerpt.map(|excerpt| {
-            let carets = AnnotationKind::Primary.span(excerpt.culprit.clone());
-            Snippet::source(&excerpt.text).line_start(excerpt.line).annotation(carets)
-        });
-        let note = self.note.map(|note| Level::NOTE.message(note));
-        let help = self.help.map(|help| Level::HELP.message(help));
-        let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
-        // Excerpts are short already, so the renderer must not cut them again.
-        let renderer = renderer.term_width(1 << 12);
-        renderer.render(&[Group::with_title(title).elements(snippet).elements(note).elements(help)])
+        let paint = |style, text: &str| {
+            if coloured { format!("{style}{text}\x1b[0m") } else { text.into() }
+        };
+        let (level, style) = if self.is_error { ("error", RED) } else { ("warning", YELLOW) };
+        let mut drawn = paint(style, &format!("{level}[{}]", self.code))
+            + &paint(PLAIN, &format!(": {}", self.message));
+        let number = self.excerpt.map(|excerpt| excerpt.line.to_string()).unwrap_or_default();
+        let mut add_line = |label: &str, sign: char, text: &str| {
+            let margin = paint(BLUE, &format!("{label:>0$} {sign}", number.len().max(1)));
+            drawn.extend(["\n", &margin, if text.is_empty() { "" } else { " " }, text]);
+        };
+        if let Some(Excerpt { text, culprit, .. }) = self.excerpt {
+            let carets = paint(style, &"^".repeat(text[culprit.clone()].width().max(1)));
+            add_line("", '|', "");
+            add_line(&number, '|', text);
+            add_line("", '|', &(" ".repeat(text[..culprit.start].width()) + &carets));
+        }
+        let remarks = [("note", self.note.as_deref()), ("help", self.help)];
+        for (index, (label, text)) in
+            remarks.iter().filter_map(|&(label, text)| Some((label, text?))).enumerate()
+        {
+            if index == 0 {
+                add_line("", '|', "");
+            }
+            add_line("", '=', &format!("{}: {text}", paint(PLAIN, label)));
+        }
+        drawn
     }
 }

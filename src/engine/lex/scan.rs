@@ -2,15 +2,33 @@
 //!
 //! Words are too short to repay a call into `memchr`, which cannot search for a range either.
 
-use wide::u8x16;
-
 /// Every blank, control character and quote sorts below this byte.
 const FIRST_PLAIN: u8 = b'(';
 
-/// The bytes that may end a word or need decoding.
+/// One bit for each byte that may end a word or need decoding.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn special(lanes: u8x16) -> u8x16 {
-    lanes.min(u8x16::splat(FIRST_PLAIN - 1)).simd_eq(lanes) | lanes.simd_eq(u8x16::splat(b'\\'))
+fn bits(lanes: [u8; 16]) -> u64 {
+    use safe_arch::{cmp_eq_mask_i8_m128i as equal, m128i, min_u8_m128i, move_mask_i8_m128i};
+    let (lanes, every) = (m128i::from(lanes), |byte: u8| m128i::from([byte; 16]));
+    let special =
+        equal(min_u8_m128i(lanes, every(FIRST_PLAIN - 1)), lanes) | equal(lanes, every(b'\\'));
+    move_mask_i8_m128i(special) as u64
+}
+
+/// The same for other processors, in ordinary arithmetic on eight bytes at a time.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn bits(lanes: [u8; 16]) -> u64 {
+    let every = |byte: u8| u64::from_le_bytes([byte; 8]);
+    let half = |bytes: &[u8; 8]| {
+        let (word, low) = (u64::from_le_bytes(*bytes), u64::from_le_bytes(*bytes) & every(0x7F));
+        // Each sum carries into the top bit of a byte that passes its test for being plain.
+        let plain = (low + every(0x80 - FIRST_PLAIN)) & ((low ^ every(b'\\')) + every(0x7F)) | word;
+        // The product gathers the eight top bits in its own top byte.
+        (!plain & every(0x80)).wrapping_mul(0x0002_0408_1020_4081) >> 56
+    };
+    lanes.as_chunks().0.iter().rfold(0, |all, bytes| all << 8 | half(bytes))
 }
 
 /// The special bytes of 64 bytes of one text, so that one search serves several words.
@@ -58,7 +76,6 @@ pub(crate) fn is_plain(bytes: &[u8]) -> bool {
 /// special too, and bits after that are unspecified.
 #[inline(always)]
 fn window(bytes: &[u8], start: usize) -> u64 {
-    let bits = |lanes: [u8; 16]| u64::from(special(u8x16::from_array(lanes)).to_bitmask());
     let read =
         |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&lanes| bits(lanes));
     let left = bytes.len() - start;
