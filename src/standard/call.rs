@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use bstr::BString;
 
 use super::{Error, Stage, layout, warnings};
+use crate::engine::table::Selection;
 use crate::engine::{
-    Args, Attributes, Diagnostics, Dialect, Entries, Input, Parsed, Reach, Row, Severity, Span,
-    Table, Text, Unknown, items,
+    Arg, Args, Diagnostics, Dialect, Input, Parsed, Row, Severity, Span, Table, Text, Unknown,
+    items,
 };
 
 /// What a caller has chosen on a `Parser`.
@@ -167,16 +168,18 @@ impl<'a> Call<'a> {
         self.parsed.table.named(name).is_some_and(|row| self.parsed.is_on(row))
     }
 
-    /// What a forwarded bucket gets from the options that accumulate, in the order written.
-    pub(super) fn passed_to(&self, position: usize) -> impl Iterator<Item = BString> {
-        let entries = Entries::new(
-            &self.parsed,
-            &self.parsed.table.buckets[position].selection,
-            Reach::Bucket,
-        );
-        entries
-            .filter(|entry| entry.info.has(Attributes::ACCUMULATES))
-            .flat_map(|entry| entry.forwarded_words())
+    /// Hands `visit` what a forwarded bucket gets from the options that accumulate, in order.
+    pub(super) fn items_of(&self, position: usize, visit: impl FnMut(Arg<'_>)) {
+        let selection =
+            Selection { settings: &[], ..self.parsed.table.buckets[position].selection };
+        Args::new(&self.parsed, &selection).for_each(visit);
+    }
+
+    /// The same as a list.
+    pub(super) fn passed_to(&self, position: usize) -> Vec<BString> {
+        let mut list = Vec::new();
+        self.items_of(position, |argument| list.push(argument.into()));
+        list
     }
 
     /// A request to read other input, in the default quoting, with the same settings.

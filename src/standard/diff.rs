@@ -165,7 +165,7 @@ impl<Id: Copy, Bucket: Copy> Comparison<'_, Id, Bucket> {
             if position == layout::FRONTEND {
                 self.note_sides(Subject::Arguments(bucket), both.map(|side| side.others.clone()));
             } else if info.selection.forwarded {
-                self.note(Subject::Arguments(bucket), |side| side.passed_to(position).collect());
+                self.note(Subject::Arguments(bucket), |side| side.passed_to(position));
             }
         }
         self.note(Subject::Unknown, |side| side.unknown().map(|word| word[..].into()).collect());

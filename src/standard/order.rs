@@ -89,7 +89,7 @@ fn explicit(mut argument: BString) -> BString {
 /// For each macro, the arguments that define or remove it, in order and without repeats.
 pub(super) fn histories(call: &Call<'_>) -> BTreeMap<String, Vec<BString>> {
     let mut histories = BTreeMap::<_, Vec<_>>::new();
-    for argument in call.frontend_items().map(explicit) {
+    for argument in call.frontend_items().iter().map(|item| explicit(item.into())) {
         if let Directive::Define(text) | Directive::Undefine(text) = Directive::of(&argument) {
             histories.entry(split_name(text).0.to_owned()).or_default().push(argument.clone());
         }

@@ -1,7 +1,7 @@
 //! The macros and directories that a compiler ends up with.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use bstr::{BString, ByteSlice};
@@ -38,25 +38,38 @@ impl fmt::Display for Macro {
 /// Splits a definition after its macro's name.
 pub(crate) fn split_name(definition: &[u8]) -> (&str, &[u8]) {
     let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    let end = definition
-        .char_indices()
-        .find(|&(.., c)| !is_name(c))
-        .map_or(definition.len(), |(at, ..)| at);
+    let is_ascii_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+    let mut end = definition.iter().take_while(is_ascii_name).count();
+    if definition.get(end).is_some_and(|byte| !byte.is_ascii()) {
+        end += definition[end..]
+            .chars()
+            .take_while(|&c| is_name(c))
+            .map(char::len_utf8)
+            .sum::<usize>();
+    }
     let (name, rest) = definition.split_at(end);
     (str::from_utf8(name).unwrap_or_default(), rest)
 }
 
 impl Macro {
-    /// Reads what follows the name as clang does: the first `=` becomes a blank, and the value
-    /// ends at a line break.
     pub(crate) fn new(after_name: &[u8]) -> Self {
-        let (head, value) = after_name
-            .find_byte(b'=')
-            .map_or((after_name, &b"1"[..]), |at| (&after_name[..at], &after_name[at + 1..]));
-        let end = head.find_byte(b')').filter(|_| head.starts_with(b"(")).map_or(0, |at| at + 1);
+        let (parameters, body) = Self::parts(after_name);
+        Self { parameters: parameters.into(), body: body.into_owned().into() }
+    }
+
+    /// Reads what follows the name as clang does: the first `=` becomes a blank, and the value
+    /// ends at a line break. Returns the parameters and the body.
+    pub(crate) fn parts(after_name: &[u8]) -> (&[u8], Cow<'_, [u8]>) {
+        let mut halves = after_name.splitn(2, |&byte| byte == b'=');
+        let (head, value) = (halves.next().unwrap_or_default(), halves.next().unwrap_or(b"1"));
+        let end =
+            head.starts_with(b"(").then(|| head.find_byte(b')')).flatten().map_or(0, |at| at + 1);
         let line = &value[..memchr::memchr2(b'\r', b'\n', value).unwrap_or(value.len())];
-        let body = [&head[end..], line].join(&b' ').trim_ascii().into();
-        Self { parameters: head[..end].into(), body }
+        let body = match head.split_at(end) {
+            (_, []) => line.trim_ascii().into(),
+            (_, rest) => [rest, line].join(&b' ').trim_ascii().to_vec().into(),
+        };
+        (&head[..end], body)
     }
 }
 
@@ -102,31 +115,40 @@ impl<'a> Directive<'a> {
     }
 }
 
-impl Call<'_> {
-    /// The frontend's ordered arguments, with a `-D`, `-I` or `-U` joined to a value that follows it.
-    pub(super) fn frontend_items(&self) -> impl Iterator<Item = BString> {
-        let mut arguments = self.passed_to(layout::FRONTEND);
-        std::iter::from_fn(move || {
-            let mut argument = arguments.next()?;
-            if matches!(&argument[..], b"-D" | b"-I" | b"-U") {
-                argument.extend(arguments.next().iter().flat_map(|value| value.bytes()));
-            }
-            Some(argument)
-        })
+/// The frontend's ordered arguments in one buffer, each ended by a NUL. A `-D`, `-I` or `-U` is
+/// joined to a value that follows it.
+pub(crate) struct FrontendItems {
+    text: Vec<u8>,
+    joins_macro_lines: bool,
+}
+
+/// A [`Preprocessor`] that borrows its text, which is far cheaper to make.
+pub(crate) struct Outline<'a> {
+    /// Each macro in the order of the names, with what follows the name in its last definition.
+    pub macros: Vec<(&'a str, Option<Cow<'a, [u8]>>)>,
+    pub directories: Vec<&'a [u8]>,
+    others: Vec<&'a [u8]>,
+}
+
+impl FrontendItems {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        let mut start = 0;
+        memchr::memchr_iter(0, &self.text)
+            .map(move |end| &self.text[std::mem::replace(&mut start, end + 1)..end])
     }
 
-    /// The macros and directories that result.
-    pub fn preprocessor(&self) -> Preprocessor {
-        let (mut result, mut seen) = (Preprocessor::default(), HashSet::new());
-        let mut is_swallowed = false;
-        for argument in self.frontend_items() {
-            let (text, defines) = match Directive::of(&argument) {
+    pub(crate) fn outline(&self) -> Outline<'_> {
+        let mut result =
+            Outline { macros: Vec::with_capacity(32), directories: vec![], others: vec![] };
+        let (mut seen, mut is_swallowed) = (BTreeSet::new(), false);
+        for argument in self.iter() {
+            let (text, defines) = match Directive::of(argument) {
                 Directive::Define(definition) => (definition, true),
                 Directive::Undefine(name) => (name, false),
                 Directive::Include(path) => {
                     result
                         .directories
-                        .extend(seen.insert(directory_identity(path)).then(|| path.into()));
+                        .extend(seen.insert(directory_identity(path)).then_some(path));
                     continue;
                 }
                 Directive::Other => {
@@ -135,14 +157,49 @@ impl Call<'_> {
                 }
             };
             let (name, rest) = split_name(text);
-            let joined = rest.strip_suffix(b"\\").filter(|_| self.compiler.joins_macro_lines);
+            let joined = rest.strip_suffix(b"\\").filter(|_| self.joins_macro_lines);
             if !std::mem::replace(&mut is_swallowed, joined.is_some()) {
                 let rest = joined
                     .map_or(rest.into(), |start| Cow::Owned([start, b"#define ..."].concat()));
-                result.macros.insert(name.into(), defines.then(|| Macro::new(&rest)));
+                result.macros.push((name, defines.then_some(rest)));
             }
         }
+        // After the reversal, a stable sort leaves each macro's last definition first.
+        result.macros.reverse();
+        result.macros.sort_by(|(a, _), (b, _)| {
+            a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
+        });
+        result.macros.dedup_by_key(|(name, _)| *name);
         result
+    }
+}
+
+impl Call<'_> {
+    pub(crate) fn frontend_items(&self) -> FrontendItems {
+        let (mut text, mut start) = (Vec::with_capacity(self.parsed.input.len()), 0);
+        self.items_of(layout::FRONTEND, |argument| {
+            argument.append_bytes_to(&mut text);
+            if !matches!(&text[start..], b"-D" | b"-I" | b"-U") {
+                text.push(0);
+                start = text.len();
+            }
+        });
+        text.extend((start < text.len()).then_some(0));
+        FrontendItems { text, joins_macro_lines: self.compiler.joins_macro_lines }
+    }
+
+    /// The macros and directories that result.
+    pub fn preprocessor(&self) -> Preprocessor {
+        let items = self.frontend_items();
+        let Outline { macros, directories, others } = items.outline();
+        let owned = |list: Vec<&[u8]>| list.into_iter().map(BString::from).collect();
+        let macros =
+            macros.into_iter().map(|(name, rest)| (name.into(), rest.as_deref().map(Macro::new)));
+        Preprocessor {
+            macros: macros.collect(),
+            directories: owned(directories),
+            others: owned(others),
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! The main job: read OpenCL options and show the result.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
 use clopts::engine::Diagnostics;
+use clopts::report::accepted::Writer;
 use clopts::{Error, Layer, Options, Parser};
 
 use crate::args::Dump;
@@ -54,7 +55,7 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
     let words = input::borrow(&words);
     let result = context.read(words.as_deref().map_err(Clone::clone));
     if args.json {
-        report(&result, None, out)?;
+        report(&result, None, &mut Writer::default(), out)?;
         return Ok(result.is_ok());
     }
     let error = match result {
@@ -69,13 +70,13 @@ pub fn run(args: &Dump, out: &mut Output) -> Result<bool> {
 }
 
 fn run_lines(context: &Context, path: &Path, as_json: bool, out: &mut Output) -> Result<bool> {
-    let mut summary = Summary::new();
+    let (mut summary, mut writer) = (Summary::new(), Writer::default());
     lines::for_each(path, |number, line| {
         let words = line.map(|line| [line]);
         let result = context.read(words.as_ref().map(|line| &line[..]).map_err(Clone::clone));
         summary.add(number, result.as_ref().map(|accepted| &accepted.options));
         if as_json {
-            report(&result, Some(number), out)?;
+            report(&result, Some(number), &mut writer, out)?;
         }
         Ok(())
     })?;
@@ -88,16 +89,17 @@ fn run_lines(context: &Context, path: &Path, as_json: bool, out: &mut Output) ->
 fn report(
     result: &Result<Accepted<'_>, Error>,
     line: Option<u64>,
+    writer: &mut Writer,
     out: &mut Output,
 ) -> io::Result<()> {
-    let (first, mut second) = match result {
-        Ok(Accepted { options, plan }) => (Some(json::Acceptance::new(options)), plan.to_json()),
-        Err(error) => (None, json::refusal(error)),
-    };
+    let mut more = result.as_ref().map_or_else(json::refusal, |accepted| accepted.plan.to_json());
     if let Some(line) = line {
-        second["line"] = line.into();
+        more["line"] = line.into();
     }
-    out.json(&json::Joined { first, second })
+    match result {
+        Ok(accepted) => out.write_all(writer.options(&accepted.options, &more)),
+        Err(_) => out.json(&more),
+    }
 }
 
 /// Prints what the flags ask for. The inner error is that no canonical form exists.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, bail};
 use clopts::engine::{Diagnostics, Escaped};
+use clopts::report::accepted::Writer;
 use clopts::spirv::{self, Extension, Options};
 use serde_json::{Value as Json, json};
 
@@ -56,16 +57,14 @@ fn report(result: &Result<Options<'_>, Diagnostics>, out: &mut Output) -> io::Re
             "entry": constant.to_string(),
         })
     };
-    let second = json!({
+    let more = json!({
         "mode": options.mode().to_string(),
         "output": options.output_name(),
         "extensions": options.extension().map(Extension::name).collect::<Json>(),
         "spec_constants": options.spec_constants().into_iter().map(constant).collect::<Json>(),
         "args": options.to_args(),
-        "help": options.help().map(|help| help.to_string()),
-        "diagnostics": json::diagnostics(&options.warnings()),
     });
-    out.json(&json::Joined { first: json::Settings::new(options.settings(), |_| None), second })
+    out.write_all(Writer::default().translator(options, &more))
 }
 
 fn show(options: &Options<'_>, out: &mut Output) -> io::Result<()> {
