@@ -86,7 +86,14 @@ impl Folder {
 
     /// A program that the caller's own settings cannot affect.
     fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+        // Under an emulator, our own programs need it too.
+        let runner = std::env::var("CLOPTS_TEST_RUNNER")
+            .ok()
+            .filter(|_| [OPTDUMP, COMPILER].contains(&program));
+        let words: Vec<_> =
+            runner.iter().flat_map(|runner| runner.split(' ')).chain([program]).collect();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]);
         for (name, _) in std::env::vars_os() {
             if ["CLOPTS_", "AMD_", "CLICOLOR"]
                 .iter()
