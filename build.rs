@@ -12,6 +12,9 @@ mod engine {
 #[cfg(feature = "cli")]
 #[path = "layer/build.rs"]
 mod layer;
+#[cfg(feature = "opencl")]
+#[path = "src/opencl/runtime/generate.rs"]
+mod profiles;
 
 use codegen::Generator;
 
@@ -26,6 +29,10 @@ fn main() {
     if cfg!(feature = "spirv") {
         Generator::new("tables/llvm-spirv.ron").embedded().run();
     }
+    // The files that are mounted here use this to tell the library from the build script.
+    println!("cargo::rustc-cfg=library");
+    #[cfg(feature = "opencl")]
+    profiles::run();
     #[cfg(feature = "cli")]
     layer::build();
 }

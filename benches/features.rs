@@ -60,8 +60,8 @@ benches! {
     error_with_suggestion: inputs::typos => |text| clopts::parse(text).unwrap_err();
     error_drawn: inputs::typos => |text| clopts::parse(text).unwrap_err().to_string();
     diff: macros => |text| parse(text).diff(&parse("-D T1=float -w"), Compare::All);
-    check: macros => |text| portability::check(text, Stage::Build, &Runtime::ALL);
-    check_with_rewrite: inputs::quoted => |text| portability::check(text, Stage::Build, &Runtime::MEASURED);
+    check: macros => |text| portability::check(text, Stage::Build, Runtime::ALL);
+    check_with_rewrite: inputs::quoted => |text| portability::check(text, Stage::Build, Runtime::CURRENT);
 }
 
 #[divan::bench(args = SCALES, sample_size = 1000, sample_count = 30)]

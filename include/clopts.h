@@ -70,8 +70,9 @@ typedef struct clopts_config {
     int unknown;              /* a CLOPTS_UNKNOWN value */
     uint32_t flags;           /* CLOPTS_FLAG bits */
     uint32_t excluded_owners; /* CLOPTS_OWNER bits: their options do not exist */
-    /* Read as this runtime does: "amd", "nvidia", "pocl", "intel-cpu", "khronos" or one such as
-     * "khronos:1.2". */
+    /* Read as this runtime does: "amd", "nvidia", "pocl", "intel-cpu", "intel-gpu", "rusticl",
+     * "oclgrind" or "khronos"; one release, such as "pocl:3.1" or "khronos:1.2"; the name of a
+     * loaded profile; or the path of a profile, which ends in ".ron" and is read the first time. */
     const char *runtime;
     const clopts_layer *layers;
     size_t layer_count;
@@ -253,6 +254,22 @@ void clopts_table_warn(clopts_table *table, const char *code, int wanted);
 /* The first mistake in the calls above, or NULL. It is valid until the table is changed or freed.
  * Parsing with a table that has a mistake gives -30, with the same text in the log. */
 const char *clopts_table_error(const clopts_table *table);
+
+/* The name of a runtime's profile that has been loaded, or the reason why it could not be. */
+typedef struct clopts_profile clopts_profile;
+
+/* Reads `length` bytes of a profile, such as `optdump learn` writes. The runtime stays known until
+ * the process ends, and loading the same text again takes no more memory. Give the result to
+ * clopts_profile_free. */
+clopts_profile *clopts_profile_load(const char *text, size_t length);
+
+/* What to call the runtime in clopts_config and clopts_translate, or NULL if it was not loaded. */
+const char *clopts_profile_name(const clopts_profile *profile);
+
+/* The mistake in the text and its line, or NULL if there is none. */
+const char *clopts_profile_error(const clopts_profile *profile);
+
+void clopts_profile_free(clopts_profile *profile);
 
 /* The string that means the same on one runtime, or the reason why there is none. */
 typedef struct clopts_translation clopts_translation;

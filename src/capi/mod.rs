@@ -8,6 +8,7 @@ mod device;
 mod link;
 mod outcome;
 mod result;
+mod runtime;
 mod string_list;
 mod table;
 mod translate;

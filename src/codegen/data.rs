@@ -66,6 +66,7 @@ fn option(table: &Table, checked: &Checked, detail: &Detail) -> String {
     });
     let fields = [
         format!("name: {:?}, long: {:?}, negated: {:?}", row.name, row.long, checked.negated()),
+        format!("also: &{:?}", row.also),
         format!("placeholder: {:?}, help: {:?}", checked.placeholder(), row.help),
         format!("section: {:?}, owner: {:?}", checked.section, checked.owner),
         format!(

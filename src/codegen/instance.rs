@@ -100,6 +100,7 @@ fn option(
     OptionInfo {
         name: store.text(&row.name),
         long: text(&row.long),
+        also: store.list(row.also.iter().map(|name| store.text(name))),
         negated: text(&checked.negated()),
         placeholder: store.text(checked.placeholder()),
         help: store.text(&row.help),

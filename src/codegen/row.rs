@@ -90,8 +90,11 @@ impl Checked {
     /// Each name, and whether it turns the option off.
     pub(super) fn spellings(&self) -> impl Iterator<Item = (String, bool)> + use<> {
         let name = (self.row.form != Form::Positional).then(|| self.row.name.clone());
-        let positive =
-            [name, self.row.long.clone()].into_iter().flatten().map(|name| (name, false));
+        let positive = [name, self.row.long.clone()]
+            .into_iter()
+            .flatten()
+            .chain(self.row.also.clone())
+            .map(|name| (name, false));
         positive.chain(self.negated().map(|name| (name, true)))
     }
 }
@@ -129,7 +132,7 @@ fn check_spellings(row: &Row) -> Result<(), String> {
     } else if !names::is_identifier(&row.name) {
         return Err("a positional option is named by a word with no dash, such as INPUT".into());
     }
-    row.long.as_deref().map_or(Ok(()), names::check_spelling)
+    row.long.iter().chain(&row.also).try_for_each(|name| names::check_spelling(name))
 }
 
 fn check_mix(row: &Row) -> Result<(), String> {
@@ -147,7 +150,7 @@ fn check_mix(row: &Row) -> Result<(), String> {
         (negatable && row.name.len() < 3, "a `Negatable` name needs a prefix, as in -fNAME"),
         (positional && (flag || optional), "a positional option needs a `type` and is never bare"),
         (
-            positional && (row.long.is_some() || row.separator.is_some()),
+            positional && (row.long.is_some() || !row.also.is_empty() || row.separator.is_some()),
             "a positional option has no `long` or `separator`",
         ),
         (row.bare.is_some() && !optional, "`bare` needs `value: Optional`"),

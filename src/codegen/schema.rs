@@ -105,6 +105,7 @@ pub(super) struct RowName {
 pub(super) struct Row {
     pub name: String,
     pub long: Option<String>,
+    pub also: Vec<String>,
     pub id: Option<String>,
     #[serde(rename = "type")]
     pub kind: Type,

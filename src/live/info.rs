@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+use crate::opencl::runtime::profile::{DeviceKind, release};
 use crate::portability::Runtime;
 use crate::{ClStd, Version};
 
@@ -116,15 +117,40 @@ impl DeviceInfo {
         file
     }
 
-    /// The shipped profile that describes this device's runtime, if there is one.
+    /// The shipped profile for this device's runtime. If none [covers](Runtime::covers) its driver,
+    /// that is the newest from before it, or else the oldest.
     pub fn runtime(&self) -> Option<Runtime> {
-        Some(match &*self.platform {
-            "AMD Accelerated Parallel Processing" => Runtime::Amd,
-            "NVIDIA CUDA" => Runtime::Nvidia,
-            "Portable Computing Language" => Runtime::Pocl,
-            "Intel(R) OpenCL" if !self.is_gpu => Runtime::IntelCpu,
-            _ => return None,
-        })
+        self.closest_of(Runtime::MEASURED)
+    }
+
+    /// The same among other profiles.
+    pub fn closest_of(&self, runtimes: &[Runtime]) -> Option<Runtime> {
+        let is_of_platform = |runtime: &Runtime| {
+            let platform = &*runtime.profile().platform;
+            !platform.is_empty() && self.platform.starts_with(platform)
+        };
+        let fit = |runtime: &Runtime| {
+            let profile = runtime.profile();
+            let is_earlier = release::numbers(&profile.version).le(release::numbers(&self.driver));
+            let is_same_kind = profile.device.is_none_or(|kind| kind == self.kind());
+            (is_same_kind, profile.covers(&self.driver), is_earlier)
+        };
+        // Newer releases come first, and the last of equals wins.
+        let mut runtimes: Vec<_> = runtimes.iter().copied().filter(is_of_platform).collect();
+        if runtimes.iter().any(|runtime| fit(runtime).2) {
+            runtimes.reverse();
+        }
+        runtimes.into_iter().max_by_key(fit)
+    }
+
+    /// The first two numbers of the driver's version, such as `7.1`.
+    pub fn release(&self) -> String {
+        let parts: Vec<_> = release::within(&self.driver).split('.').take(2).collect();
+        parts.join(".").trim_end_matches('.').into()
+    }
+
+    pub(super) fn kind(&self) -> DeviceKind {
+        if self.is_gpu { DeviceKind::Gpu } else { DeviceKind::Cpu }
     }
 }
 

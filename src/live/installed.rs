@@ -1,5 +1,6 @@
 //! Puts questions to the installed devices, through worker processes.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -9,12 +10,12 @@ use tempfile::TempDir;
 
 use super::worker::Worker;
 use super::{Answer, Compiler, DeviceInfo, Error, Question};
+use crate::Stage;
 
 /// A runtime's cache would answer without a build log, and would fill up with our probes.
 const NO_CACHES: &[(&str, &str)] = &[
     ("AMD_COMGR_CACHE", "0"),
     ("CUDA_CACHE_DISABLE", "1"),
-    ("MESA_SHADER_CACHE_DISABLE", "true"),
     ("NEO_CACHE_PERSISTENT", "0"),
     ("POCL_KERNEL_CACHE", "0"),
 ];
@@ -51,7 +52,9 @@ impl Launcher {
             .env(self.mark, "1")
             .current_dir(folder)
             .envs(NO_CACHES.iter().copied());
-        command.env("POCL_CACHE_DIR", folder.join("cache"));
+        // Without its cache, rusticl takes a second to start.
+        let cache = folder.join(".cache");
+        command.env("POCL_CACHE_DIR", &cache).env("MESA_SHADER_CACHE_DIR", &cache);
         // The user meant a relative path from the folder that they are in.
         let vendors =
             std::env::var_os("OCL_ICD_VENDORS").and_then(|p| std::fs::canonicalize(p).ok());
@@ -60,22 +63,50 @@ impl Launcher {
     }
 }
 
+/// The most workers that wait for a question. Each holds a context, which takes a GPU's memory.
+const MOST_IDLE: usize = 8;
+
+/// Which of `-w` and `-Werror` a worker has been given. NVIDIA's compiler keeps both for every later
+/// build of the process, so a worker only ever gets strings that are alike in this.
+type Habit = [bool; 2];
+
+/// `None` for a string that must have a worker to itself.
+fn habit(options: &[u8]) -> Option<Habit> {
+    let has = |flag: &[u8]| {
+        let is_word = options.split(|&byte| byte == b' ').any(|word| word == flag);
+        let may_be_word =
+            options.split(|byte| *byte <= b' ' || b"\"'".contains(byte)).any(|word| word == flag);
+        (is_word == may_be_word).then_some(is_word)
+    };
+    // LLVM's own options are global too, and there are too many to keep track of.
+    let habit = [has(b"-w")?, has(b"-Werror")?];
+    memchr::memmem::find(options, b"-mllvm").is_none().then_some(habit)
+}
+
 /// One installed device. Each thread that asks at the same time gets a worker of its own.
 pub struct Installed {
     launcher: Launcher,
     number: usize,
     info: DeviceInfo,
-    idle: Mutex<Vec<Worker>>,
+    idle: Mutex<Vec<(Habit, Worker)>>,
     folder: TempDir,
 }
 
 impl Installed {
+    fn take_idle(&self, habit: Habit) -> Option<Worker> {
+        let mut idle = self.idle.lock().expect("no panic holds it");
+        let position = idle.iter().rposition(|(one, _)| *one == habit)?;
+        Some(idle.remove(position).1)
+    }
+
     fn ask_through(&self, mut worker: Worker, question: &Question) -> Result<Answer, Error> {
         let answer = worker.ask(question)?;
-        // LLVM's own options are global, so they would outlast the build that set them.
-        let is_spoilt = memchr::memmem::find(&question.options, b"-mllvm").is_some();
-        if matches!(answer, Answer::Returned { .. }) && !is_spoilt {
-            self.idle.lock().expect("no panic holds it").push(worker);
+        if let (Answer::Returned { .. }, Some(habit)) = (&answer, habit(&question.options)) {
+            let mut idle = self.idle.lock().expect("no panic holds it");
+            if idle.len() == MOST_IDLE {
+                idle.remove(0);
+            }
+            idle.push((habit, worker));
         }
         Ok(answer)
     }
@@ -91,11 +122,18 @@ impl Compiler for Installed {
     }
 
     fn ask(&self, question: &Question) -> Result<Answer, Error> {
-        let used = self.idle.lock().expect("no panic holds it").pop();
-        if let Some(worker) = used {
-            // An earlier build may have done the damage, so only a new worker's crash counts.
+        // Mesa's cache mistakes some strings for others, so no two of them get the same source.
+        let mut question = question.clone();
+        if question.stage != Stage::Link {
+            let mut hasher = DefaultHasher::new();
+            question.hash(&mut hasher);
+            question.source += &format!("// {:x}\n", hasher.finish());
+        }
+        let question = &question;
+        if let Some(worker) = habit(&question.options).and_then(|habit| self.take_idle(habit)) {
+            // An earlier build may have done the damage, so only a new worker's end counts.
             let answer = self.ask_through(worker, question)?;
-            if answer != Answer::Crashed {
+            if matches!(answer, Answer::Returned { .. }) {
                 return Ok(answer);
             }
         }

@@ -1,19 +1,27 @@
 //! Asks the OpenCL runtimes that are installed.
 //!
 //! A runtime may crash or hang on a string, so it is never loaded into the asking process. A
-//! [`Launcher`] starts workers, which load it and answer one [`Question`] at a time.
+//! [`Launcher`] starts workers, which load it and answer one [`Question`] at a time. On top of
+//! that, `observe` and `compare` find out what a compiler really got, and [`learn`] writes a profile.
 
+mod compare;
 mod info;
 mod installed;
+pub mod learn;
 #[expect(unsafe_code, reason = "OpenCL is a C interface")]
 mod loader;
+mod observe;
+mod ocloc;
 mod worker;
 
 use std::path::Path;
 use std::{fmt, io};
 
+pub use compare::{Disagreement, Mismatch, disagreement, mismatches};
 pub use info::DeviceInfo;
 pub use installed::{Installed, Launcher};
+pub use observe::build;
+pub use ocloc::Ocloc;
 use serde::{Deserialize, Serialize};
 pub use worker::serve;
 
@@ -27,6 +35,11 @@ pub trait Compiler: Sync {
 
     /// The scratch folder that it builds in, from which relative paths start.
     fn folder(&self) -> &Path;
+
+    /// The device and its driver, in words.
+    fn describe(&self) -> String {
+        format!("{}, driver {}", self.info().name, self.info().driver)
+    }
 
     /// Makes one call. An error means that the call could not be made at all.
     fn ask(&self, question: &Question) -> Result<Answer, Error>;
@@ -50,6 +63,32 @@ pub enum Answer {
     Crashed,
     /// It did not return within the time limit.
     Hung,
+}
+
+impl Answer {
+    /// Whether the call succeeded.
+    pub fn is_success(&self) -> bool {
+        matches!(self, Self::Returned { code: 0, .. })
+    }
+
+    /// The lines of the log that name an error, or else its first lines.
+    pub fn complaints(&self) -> Vec<&str> {
+        let Self::Returned { log, .. } = self else { return Vec::new() };
+        let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
+        let mut errors: Vec<_> = lines.clone().filter(|line| line.contains("error")).collect();
+        errors.dedup();
+        if errors.is_empty() { lines.take(1).collect() } else { errors }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Returned { code, .. } => write!(f, "the call returns {code}"),
+            Self::Crashed => f.write_str("the runtime crashes"),
+            Self::Hung => f.write_str("the runtime hangs"),
+        }
+    }
 }
 
 /// Why a runtime cannot be asked.

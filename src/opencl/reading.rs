@@ -1,5 +1,6 @@
 //! Hands a parser's work to the chosen runtime, if there is one.
 
+use super::runtime::advice::CompilerAdvice;
 use super::runtime::{BUILD_FAILURES, Runtime};
 use super::warnings::Advice;
 use crate::engine::{Code, Diagnostics, Severity};
@@ -32,8 +33,10 @@ impl Reading for Option<Runtime> {
     fn warnings(self, call: &Call<'_>, muted: u64) -> Diagnostics {
         // A caller that chose a runtime has no need of advice about the others.
         let mut advice = self.is_none().then(|| Advice::new(&call.parsed));
+        let compiler = CompilerAdvice::new(call, self);
         warnings::find(call, muted, &mut |token, found| {
-            advice.iter_mut().for_each(|advice| advice.give(token, found))
+            advice.iter_mut().for_each(|advice| advice.give(token, found));
+            compiler.give(token, found);
         })
     }
 }

@@ -13,9 +13,13 @@
 //! To read a string as one runtime does, use [`Parser::runtime`](crate::Parser::runtime).
 
 mod check;
+mod rejoin;
+mod reported;
 mod rewrite;
 mod translate;
 
-pub use crate::opencl::runtime::{Runtime, Support, UnknownRuntime};
-pub use check::{Report, Verdict, check, check_bytes};
+#[cfg(feature = "profiles")]
+pub use crate::opencl::runtime::ProfileError;
+pub use crate::opencl::runtime::{ProfileId, Runtime, Support, UnknownRuntime};
+pub use check::{Checker, Report, Verdict, check, check_bytes};
 pub use translate::{Change, NoTranslation, Omission, Translation, Translator};

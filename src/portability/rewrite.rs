@@ -79,8 +79,10 @@ impl Search<'_> {
         let meant = Parser::new()
             .parse_byte_words(&words, &[])
             .map_err(|error| error.diagnostics()[0].to_string())?;
-        let candidates: Vec<_> =
+        let mut candidates: Vec<_> =
             is_expressible.then(|| canonical.clone()).into_iter().chain(others).collect();
+        // Some runtimes are reported to fail on any quote, so none is used that can be avoided.
+        candidates.sort_by_key(|text| text.iter().filter(|byte| b"\"'".contains(byte)).count());
         let working_on = |runtimes: &[Runtime]| {
             let search = Search { stage: self.stage, runtimes };
             let trial = |candidate: &[u8]| {
@@ -115,6 +117,12 @@ fn other_spellings(entry: &Entry<'_>) -> Vec<Vec<u8>> {
     if name == OptionId::FrontendArg.name() {
         // It may be a standard option that did not need passing through.
         return vec![text];
+    }
+    if text.len() == 1 && matches!(entry.info.kind, Kind::Macro) {
+        // A word of one letter crashes one runtime, and a joined `-D` is reported to fail on another.
+        let with_value =
+            (name == OptionId::Define.name()).then(|| [b"-D ", &text[..], b"=1"].concat());
+        return with_value.into_iter().chain([[name.as_bytes(), &text].concat()]).collect();
     }
     if !text.iter().any(|byte| b"\"'\\".contains(byte) || byte.is_ascii_whitespace()) {
         return vec![];

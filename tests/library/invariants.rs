@@ -132,9 +132,13 @@ fn assert_round_trip_from(parser: Parser, runtime: Runtime, text: &str) {
 
 /// Every runtime gives a sound verdict, and a rewrite means the same on all of them.
 pub fn check_runtimes(text: &str) {
-    for (stage, runtimes) in [(Stage::Build, &Runtime::MEASURED[..]), (Stage::Link, &Runtime::ALL)]
-    {
+    for (stage, runtimes) in [(Stage::Build, Runtime::CURRENT), (Stage::Link, Runtime::ALL)] {
         let report = portability::check(text, stage, runtimes);
+        // The cheap path must not call a string portable that some runtime refuses.
+        if portability::Checker::new(runtimes).is_portable(text.as_bytes(), stage) {
+            let reads = |&runtime| Parser::new().stage(stage).runtime(runtime).parse(text).is_ok();
+            assert!(report.is_portable() && runtimes.iter().all(reads));
+        }
         for (_, verdict) in &report.verdicts {
             if let Verdict::Refused(error) = verdict {
                 assert_sound(error.diagnostics(), text);
@@ -148,7 +152,7 @@ pub fn check_runtimes(text: &str) {
         let meant = report
             .meaning_from
             .map_or(parser, |runtime| parser.runtime(runtime))
-            .parse(text)
+            .parse_bytes(report.rejoined.as_ref().map_or(text.as_bytes(), |mended| mended))
             .unwrap();
         for &runtime in runtimes {
             let read = parser.runtime(runtime).parse_bytes(rewrite).unwrap();

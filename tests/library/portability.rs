@@ -1,19 +1,31 @@
 //! The runtime profiles. Each expectation for a real runtime was measured.
 
 use clopts::engine::Code;
-use clopts::portability::{Runtime, Verdict, check};
+use clopts::portability::{Checker, Runtime, Verdict, check};
 use clopts::{Bucket, Parser, Stage};
+use serde_json::Value as Json;
 
-use crate::bucket;
+use crate::{bucket, codes};
 
-/// One letter for each of amd, nvidia, pocl and intel-cpu: accepted, misread or refused.
-fn verdicts(stage: Stage, text: &str) -> String {
+const FIRST_FOUR: &[Runtime] = &[Runtime::Amd, Runtime::Nvidia, Runtime::Pocl, Runtime::IntelCpu];
+
+/// One letter for each runtime: accepted, misread, refused or crashes.
+fn letters(runtimes: &[Runtime], stage: Stage, text: &str) -> String {
     let letter = |(_, verdict): &(Runtime, Verdict)| match verdict {
         Verdict::Accepted => 'a',
         Verdict::Misread(_) => 'm',
+        Verdict::Refused(_) if verdict.crashes() => 'c',
         Verdict::Refused(_) => 'r',
     };
-    check(text, stage, &Runtime::MEASURED).verdicts.iter().map(letter).collect()
+    check(text, stage, runtimes).verdicts.iter().map(letter).collect()
+}
+
+fn verdicts(stage: Stage, text: &str) -> String {
+    letters(FIRST_FOUR, stage, text)
+}
+
+fn named(names: &str) -> Vec<Runtime> {
+    names.split(' ').map(|name| name.parse().unwrap()).collect()
 }
 
 fn rewrite(text: &str, runtimes: &[Runtime]) -> Result<String, String> {
@@ -35,7 +47,7 @@ fn splitting_and_quoting() {
         ("-g\t-DA", "rrra"),
         (r"-I p\ q", "rrra"),
         (r"-I D:\p\ -DA", "aaam"),
-        (r"-DA=p\ -DB", "amam"),
+        (r"-DA=p\ -DB", "mmam"),
         ("-DA='p'", "amaa"),
         ("-I d'arc", "araa"),
         (r#"-I "p q"#, "rrra"),
@@ -50,13 +62,14 @@ fn options_and_values() {
         ("-O1", "arrr"),
         ("-cl-strict-aliasing", "aaar"),
         ("-cl-uniform-work-group-size", "rraa"),
-        ("-cl-uniform-work-group-size -cl-std=CL3.0", "araa"),
+        ("-cl-uniform-work-group-size -cl-std=CL2.0", "arra"),
         ("-cl-std=cl1.2", "aarr"),
         ("-cl-std=CL2.0", "aara"),
         ("-cl-std=CL3.0 -cl-std=CL1.2", "aara"),
+        ("-cl-std=CL3.1", "rrra"),
         ("-cl-nv-verbose -UA", "rarr"),
         ("-Wextra -profiling", "rrra"),
-        ("-coverage", "rrrr"),
+        ("-coverage", "rrrc"),
     ] {
         assert_eq!(verdicts(Stage::Build, text), expected, "{text:?}");
     }
@@ -74,8 +87,8 @@ fn options_and_values() {
 #[test]
 fn each_runtime_returns_its_own_code() {
     let codes = |text| {
-        Runtime::ALL
-            .map(|runtime| Parser::new().runtime(runtime).parse(text).unwrap_err().cl_error())
+        let code = |runtime| Parser::new().runtime(runtime).parse(text).unwrap_err().cl_error();
+        named("amd nvidia pocl intel-cpu khronos").into_iter().map(code).collect::<Vec<_>>()
     };
     assert_eq!(codes("-nonsense"), [-66, -11, -43, -43, -43]);
     assert_eq!(codes("-D1A"), [-11, -11, -11, -11, -43]);
@@ -85,7 +98,7 @@ fn each_runtime_returns_its_own_code() {
 fn werror_makes_a_redefinition_fatal() {
     let error = Parser::new().runtime(Runtime::Pocl).parse("-Werror -DA=1 -DA=2").unwrap_err();
     assert_eq!((error.diagnostics()[0].code, error.cl_error()), (Code::BuildFails, -11));
-    assert_eq!(verdicts(Stage::Build, "-Werror -DA=1 -DA=2"), "rarr");
+    assert_eq!(verdicts(Stage::Build, "-Werror -DA=1 -DA=2"), "aarr");
     assert_eq!(verdicts(Stage::Build, "-w -Werror -DA=1 -DA=2"), "aaaa");
     assert_eq!(verdicts(Stage::Build, "-Werror -DA=1\n"), "rrar");
 }
@@ -96,7 +109,8 @@ fn the_specification_depends_on_its_version() {
         ["khronos:1.0", "khronos:1.2", "khronos:2.1", "khronos"]
             .map(|name| Parser::new().runtime(name.parse().unwrap()).parse(text).is_ok())
     };
-    assert_eq!(takes("-cl-strict-aliasing"), [true, false, false, false]);
+    assert_eq!(takes("-cl-strict-aliasing"), [true; 4]);
+    assert_eq!(takes("-cl-std=CL2.0"), [false, false, true, false]);
     assert_eq!(takes("-cl-kernel-arg-info"), [false, true, true, true]);
     assert_eq!(takes("-g -cl-no-subgroup-ifp"), [false, false, true, true]);
     assert_eq!(takes("-cl-std=CL3.0"), [false, false, false, true]);
@@ -114,7 +128,7 @@ fn a_rewrite_keeps_the_meaning() {
         ("-DA=1 -DB -DA=2 -Werror", "-Werror -D B -D A=2"),
         ("-DA='p q'", r#"-D "A=p q""#),
     ] {
-        assert_eq!(rewrite(text, &Runtime::MEASURED).unwrap(), expected);
+        assert_eq!(rewrite(text, FIRST_FOUR).unwrap(), expected);
     }
     assert_eq!(rewrite(r#"-DS=\"t\""#, &[Runtime::Nvidia]).unwrap(), r#"-D 'S="t"'"#);
 }
@@ -123,10 +137,10 @@ fn a_rewrite_keeps_the_meaning() {
 fn without_a_rewrite_there_is_a_reason() {
     for (text, reason) in [
         (r#"-DS=\"t\""#, "no spelling of"),
-        ("-O2", "nvidia does not know `-O`"),
+        ("-O2", "nvidia does not know `-O2`"),
         ("-nonsense", "unknown option"),
     ] {
-        assert!(rewrite(text, &Runtime::MEASURED).unwrap_err().contains(reason), "{text}");
+        assert!(rewrite(text, FIRST_FOUR).unwrap_err().contains(reason), "{text}");
     }
 }
 
@@ -143,4 +157,195 @@ fn other_vendors_options_keep_their_order() {
         "-fno-kernel-unroller",
     ];
     assert_eq!(bucket(&options, Bucket::Vendor), expected);
+}
+
+#[test]
+fn intels_options_have_five_prefixes() {
+    for prefix in ["-cl-", "-cl-intel-", "-ze-", "-ze-intel-", "-ze-opt-"] {
+        let text = format!("{prefix}256-GRF-per-thread {prefix}reqd-eu-thread-count=4");
+        let expected = ["-cl-intel-256-GRF-per-thread", "-cl-intel-reqd-eu-thread-count=4"];
+        assert_eq!(bucket(&clopts::parse(&text).unwrap(), Bucket::Vendor), expected);
+    }
+}
+
+/// What the recorded verdict and macros are, where the profile says otherwise.
+fn miss(text: &str, stage: Stage, runtime: Runtime, seen: &Json) -> Option<String> {
+    let read = Parser::new().stage(stage).runtime(runtime).parse(text);
+    assert!(read.is_err() || seen["ok"] == true, "{runtime} fails on {text:?}, but is accepted");
+    let Ok(read) = read else { return (seen["ok"] == true).then(|| "accepted".into()) };
+    let macros = read.preprocessor().macros;
+    seen["macros"].as_object()?.iter().find_map(|(name, value)| {
+        let body = macros.get(name).cloned().flatten().map(|found| found.body.to_string());
+        let body = body.map(|body| body.split_whitespace().collect::<Vec<_>>().join(" "));
+        (body.as_deref() != value.as_str()).then(|| format!("{name}={value}"))
+    })
+}
+
+#[test]
+fn the_profiles_agree_with_the_recorded_hard_strings() {
+    let mut misses = Vec::new();
+    for line in include_str!("../data/cases/runtimes.jsonl").lines() {
+        let case: Json = serde_json::from_str(line).unwrap();
+        let text = case["options"].as_str().unwrap();
+        let stage = case["stage"].as_str().unwrap().parse().unwrap();
+        for (name, seen) in case["runtimes"].as_object().unwrap() {
+            let found = miss(text, stage, name.parse().unwrap(), seen);
+            misses.extend(found.map(|seen| format!("{name}: {text}: {seen}")));
+        }
+    }
+    // The recording is wrong here: Mesa's cache answered with the build of `-DX="" -DY=2`.
+    assert_eq!(misses, [r#"rusticl: -DX=-DY=2: X="""#]);
+}
+
+#[test]
+fn the_further_runtimes() {
+    let runtimes = named("intel-gpu rusticl oclgrind pocl:3.1");
+    for (text, expected) in [
+        (r#"-I "inc""#, "aaam"),
+        (r#"-DA="p q""#, "acaa"),
+        ("-D A", "acaa"),
+        ("-I inc -D A", "aaaa"),
+        ("-DA word", "rccr"),
+        ("-DA -D", "rrrc"),
+        ("-g", "arra"),
+        (r"-I p\ q", "rcar"),
+        ("-ffast-math -isystem inc", "raar"),
+        ("-x cl", "caar"),
+        ("-Werror", "aaaa"),
+        (r"-I D:\p\", "aama"),
+    ] {
+        assert_eq!(letters(&runtimes, Stage::Build, text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn a_macro_is_judged_by_its_form() {
+    let takes = |text: &str| Parser::new().runtime(Runtime::Pocl).parse(text).is_ok();
+    for valid in ["F()=1", "F(a,b)=a##b", "F(a...)=#a", "F(...)=#__VA_ARGS__", "A=#b", "A=/**/'/*'"]
+    {
+        assert!(takes(&format!("-Werror -D{valid}")), "{valid}");
+    }
+    for malformed in [
+        "F(1)=1",
+        "F(a,)=1",
+        "F(a,a)=1",
+        "F(...,a)=1",
+        "F(a)=#b",
+        "F(a)=a#",
+        "A=##b",
+        "A=b##",
+        "A=/*",
+        "defined",
+        "=1",
+        "2D",
+    ] {
+        assert!(!takes(&format!("-D{malformed}")), "{malformed}");
+    }
+    for doubtful in ["A.B=1", "A+=1", "A=it's", "A=''"] {
+        assert!(takes(&format!("-D{doubtful}")) && !takes(&format!("-Werror -D{doubtful}")));
+    }
+}
+
+#[test]
+fn a_macro_is_judged_by_its_name() {
+    for (text, expected) in [
+        ("-DM_PI=3.14f", "aamm"),
+        ("-DM_PI=3.14f -Werror", "rrrm"),
+        ("-Dcl_khr_fp64 -Werror", "aaaa"),
+        ("-Duint=int", "aarr"),
+        ("-Dinline=", "aaaa"),
+        ("-Dx=1", "aarr"),
+        ("-Dx=my_own_name", "aaaa"),
+        ("-DA=-cl-std=CL2.0", "aara"),
+        ("-cl-std=CL1.2 -DA=-cl-std=CL2.0", "aaaa"),
+    ] {
+        assert_eq!(verdicts(Stage::Build, text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn warnings_are_fatal_as_clang_makes_them() {
+    let takes = |text: &str| Parser::new().runtime(Runtime::IntelCpu).parse(text).is_ok();
+    for text in
+        ["-Wbogus", "-Werror -Wno-shadow", "-Werror -Wbogus -Wno-error", "-Werror -Wbogus -w"]
+    {
+        assert!(takes(text), "{text}");
+    }
+    assert!(takes("-Werror -DA=1 -DA=2 -Wno-macro-redefined"));
+    for text in
+        ["-Werror -Wbogus", "-Wno-error -Werror -Wno-bogus", "-Werror=macro-redefined -DA=1 -DA=2"]
+    {
+        assert!(!takes(text), "{text}");
+    }
+}
+
+#[test]
+fn the_default_reading_warns_of_what_compilers_mind() {
+    for (text, expected) in [
+        ("-DF(1)=1", Code::MalformedMacro),
+        ("-DA.B=1", Code::MalformedMacro),
+        ("-DM_PI=3.14f", Code::ReservedName),
+        ("-Duint=int", Code::ReservedName),
+        ("-Werror -Wbogus", Code::UnknownWarning),
+        ("-I a-cl-std=CL9", Code::NotPortable),
+    ] {
+        assert!(codes(&clopts::parse(text).unwrap().warnings()).contains(&expected), "{text}");
+    }
+    assert!(clopts::parse("-DWIDTH=4 -D F(a)=a -Werror").unwrap().warnings().is_empty());
+}
+
+#[test]
+fn a_value_that_was_split_at_its_spaces_is_rejoined() {
+    for (text, expected) in [
+        (r"-I C:\foo bar\ -DN=1", r#"-I "C:\foo bar" -D N=1"#),
+        (r"-I C:\Program Files (x86)\k -w", r#"-w -I "C:\Program Files (x86)\k""#),
+        ("-I /p/Px - Security/k -I inc", r#"-I "/p/Px - Security/k" -I inc"#),
+        ("-I /p/my -g files/k", r#"-I "/p/my -g files/k""#),
+        ("-I /p/my -old stuff", r#"-I "/p/my -old stuff""#),
+        ("-I /p/my -Dev/k", r#"-I "/p/my -Dev/k""#),
+        ("-I /p/it's mine", r#"-I "/p/it's mine""#),
+        ("-DT=unsigned int", r#"-D "T=unsigned int""#),
+    ] {
+        assert_eq!(rewrite(text, Runtime::CURRENT).unwrap(), expected);
+    }
+    for text in ["-I inc -nonsense", "-I inc cl-mad-enable", "-I inc -isystem a/b"] {
+        assert_eq!(check(text, Stage::Build, Runtime::CURRENT).rejoined, None, "{text}");
+    }
+}
+
+#[test]
+fn what_is_only_reported_earns_a_note_and_a_rewrite() {
+    for (text, vendor, expected) in
+        [(r#"-I ".""#, "Mali", "-I ."), ("-w  -DN=1", "Apple", "-w -D N=1")]
+    {
+        let report = check(text, Stage::Build, Runtime::CURRENT);
+        assert!(report.is_portable() && report.notes[0].contains(vendor), "{text}");
+        assert_eq!(report.rewrite, Some(Ok(expected.into())));
+    }
+    assert_eq!(check(r#"-I "a  b""#, Stage::Build, Runtime::CURRENT).rewrite, None);
+}
+
+#[test]
+fn a_rewrite_has_no_quotes_that_it_does_not_need() {
+    let runtimes = [Runtime::Amd, Runtime::Pocl];
+    assert_eq!(rewrite("-I \"it's\"\n-DC='c'", &runtimes).unwrap(), "-I it's -D C='c'");
+    assert_eq!(rewrite("-D X", Runtime::CURRENT).unwrap(), "-D X=1");
+}
+
+#[test]
+fn a_rewrite_that_cannot_serve_all_serves_the_rest() {
+    let report = check(r#"-g -DT="a b""#, Stage::Build, Runtime::CURRENT);
+    assert!(matches!(report.rewrite, Some(Err(_))));
+    assert_eq!(
+        report.partial_rewrite,
+        Some((r#"-g -D "T=a b""#.into(), named("rusticl oclgrind")))
+    );
+}
+
+#[test]
+fn advice_does_not_decide() {
+    let (current, others) = Runtime::ALL.split_at(Runtime::CURRENT.len());
+    let report = Checker::new(current).advised_by(others).check(br#"-D "T=a b""#, Stage::Build);
+    assert!(report.is_portable() && report.rewrite.is_none());
+    assert!(matches!(report.advice.last(), Some((Runtime::Khronos(_), Verdict::Refused(_)))));
 }

@@ -200,7 +200,7 @@ fn check_suits_a_ci_job() {
     optdump(&["check", "-DA=1 -w"]).succeeds();
     let report =
         optdump(&["check", "--json", "--runtime", "nvidia,pocl", "-DA=1\t-DB"]).fails(1, "").json();
-    assert_eq!(report["runtimes"]["pocl"], json!({"verdict": "accepted"}));
+    assert_eq!(report["runtimes"]["pocl"]["verdict"], "accepted");
     assert_eq!(
         report["runtimes"]["nvidia"]["differences"][1],
         json!({"kind": "macro", "name": "B", "meant": ["B=1"], "read": []})

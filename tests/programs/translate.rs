@@ -147,8 +147,10 @@ fn check_translations(text: &str, stage: Stage, from: Option<Runtime>) -> usize 
     let (parser, translator) = (Parser::new().stage(stage), Translator::new().stage(stage));
     let translator = from.map_or(translator, |from| translator.written_for(from));
     let meant = from.map_or(parser, |from| parser.runtime(from)).parse(text);
-    // NVIDIA glues the next definition to a macro that ends in a backslash, which nobody means.
-    if from == Some(Runtime::Nvidia) && text.contains('\\') {
+    // These glue the next definition to a macro that ends in a backslash, which nobody means.
+    if matches!(from, Some(Runtime::Amd | Runtime::Nvidia | Runtime::Oclgrind))
+        && text.contains('\\')
+    {
         return 0;
     }
     let check = |&runtime: &Runtime| {

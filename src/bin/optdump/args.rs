@@ -96,7 +96,7 @@ pub struct Reading {
     /// Accept internal options
     #[arg(long)]
     pub internal: bool,
-    /// Read as this runtime does: amd, nvidia, pocl, intel-cpu, khronos or khronos:VERSION
+    /// Read as this runtime does: NAME, NAME:VERSION or FILE.ron; `optdump check` shows the names
     #[arg(long, value_name = "NAME")]
     pub runtime: Option<Runtime>,
 }

@@ -1,71 +1,135 @@
 //! `optdump check`: what each runtime does with a string.
 
-use std::ffi::OsString;
-use std::io::{self, Write};
-use std::path::PathBuf;
+mod findings;
+mod json;
+mod live;
+mod view;
 
-use anstyle::AnsiColor;
-use anyhow::Result;
-use clopts::engine::{Diagnostics, Escaped};
-use clopts::portability::{self, Report, Runtime, Verdict};
-use clopts::{ClStd, OptionId, Parser, Stage};
-use serde_json::{Value as Json, json};
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use bstr::ByteSlice;
+use clopts::Stage;
+use clopts::engine::Escaped;
+use clopts::portability::{Checker, Runtime};
+use clopts::watch::record::Record;
+use findings::{Findings, Panel};
 
 use crate::args::one_of;
-use crate::common::terminal::{self, BOLD, RED};
+use crate::common::files;
+use crate::common::terminal::{self, BOLD};
 use crate::output::Output;
-use crate::view::difference as describe;
-use crate::{input, json, lines};
-
-/// The most differences that one runtime's row lists.
-const SHOWN: usize = 10;
+use crate::{input, lines};
 
 #[derive(clap::Args)]
 #[command(arg_required_else_help = true)]
 pub struct Check {
-    /// The string, as the application passes it
-    #[arg(value_name = "STRING", required_unless_present_any = ["file", "lines"], conflicts_with_all = ["file", "lines"])]
-    pub string: Option<OsString>,
+    /// One argument is the string as the application passes it; several are words already split
+    #[arg(value_name = "OPTIONS", required_unless_present_any = ["file", "lines"], conflicts_with_all = ["file", "lines"])]
+    words: Vec<OsString>,
     /// Read one string from a file, or from standard input for -
     #[arg(long, value_name = "PATH", conflicts_with = "lines")]
-    pub file: Option<PathBuf>,
-    /// Check each line of a file, or of standard input for -
+    file: Option<PathBuf>,
+    /// Check each line of a file, or each call that `optdump run --record` wrote; - is standard input
     #[arg(long, value_name = "PATH")]
-    pub lines: Option<PathBuf>,
+    lines: Option<PathBuf>,
     /// The OpenCL call that gets the string
     #[arg(long, default_value_t, value_parser = one_of(Stage::ALL))]
-    pub stage: Stage,
-    /// The runtimes to check; khronos:VERSION picks a version of the specification
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_values_t = Runtime::ALL)]
-    pub runtime: Vec<Runtime>,
+    stage: Stage,
+    /// The runtimes that must take it, each as NAME, NAME:VERSION or FILE.ron [default: the newest
+    /// release of each, with older ones and khronos as advice]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    runtime: Vec<Runtime>,
+    /// Also build with the string on each installed device, and say where its profile is wrong
+    #[arg(long)]
+    live: bool,
     /// Print JSON; with --lines, one object for each line
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 }
 
 pub fn run(args: &Check, out: &mut Output) -> Result<bool> {
-    let Some(path) = &args.lines else {
-        let words = input::read(args.string.as_slice(), args.file.as_deref())?;
-        let findings = Findings::new(args, input::borrow(&words).map(|words| words[0]));
-        if args.json { out.json(&findings.to_json()) } else { findings.show(out) }?;
-        if args.file.is_some() && words.is_ok_and(|words| words[0].contains(&b'\n')) {
-            terminal::report("note: --file reads one string; for one on each line, use --lines");
-        }
-        return Ok(findings.report.is_portable());
+    let mut named = Vec::new();
+    for runtime in &args.runtime {
+        named.extend((!named.contains(runtime)).then_some(*runtime));
+    }
+    let (required, advisory) = match &named[..] {
+        [] => Runtime::ALL.split_at(Runtime::CURRENT.len()),
+        named => (named, &[][..]),
     };
+    let devices = if args.live { live::open_all(&named)? } else { Vec::new() };
+    let panel = Panel { checker: Checker::new(required).advised_by(advisory), required, devices };
+    match &args.lines {
+        Some(path) => each_line(args, &panel, path, out),
+        None => one_string(args, &panel, out),
+    }
+}
+
+fn one_string(args: &Check, panel: &Panel<'_>, out: &mut Output) -> Result<bool> {
+    let words = input::read(&args.words, args.file.as_deref())?;
+    let text = words.map(|words| if words.len() == 1 { words.concat() } else { join(&words) });
+    let mut findings = Findings::new(panel, text.as_deref().map_err(Clone::clone), args.stage)?;
+    if let Some(text) = text.as_ref().ok().filter(|_| args.words.len() > 1) {
+        findings
+            .report
+            .notes
+            .insert(0, format!("the words are checked as the string `{}`", Escaped(text)));
+    }
+    if args.json { out.json(&json::report(&findings)) } else { view::show(&findings, out) }?;
+    if args.file.is_some() && text.as_ref().is_ok_and(|text| text.contains(&b'\n')) {
+        terminal::report("note: --file reads one string; for one on each line, use --lines");
+    }
+    Ok(findings.is_portable())
+}
+
+/// A runtime takes only a string, so this is the one that the default reading splits into `words`.
+fn join(words: &[Vec<u8>]) -> Vec<u8> {
+    let quoted = |word: &Vec<u8>| {
+        let is_joined = word.len() > 2 && (word.starts_with(b"-D") || word.starts_with(b"-I"));
+        let (name, value) = word.split_at(if is_joined { 2 } else { 0 });
+        let is_special = |byte: &u8| *byte <= b' ' || *byte == b'"';
+        if !value.is_empty() && !value.iter().any(is_special) && !value.starts_with(b"'") {
+            return word.clone();
+        }
+        let gap = if is_joined { " " } else { "" };
+        [name, gap.as_bytes(), b"\"", &value.replace("\"", "\\\""), b"\""].concat()
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(&b' ')
+}
+
+fn each_line(args: &Check, panel: &Panel<'_>, path: &Path, out: &mut Output) -> Result<bool> {
     let (mut total, mut portable) = (0_u64, 0_u64);
     lines::for_each(path, |number, line| {
-        let findings = Findings::new(args, line);
+        let (stage, text) = match line {
+            Ok(line) if Record::is_record(line) => {
+                let record = Record::parse(line)
+                    .with_context(|| format!("line {number} of {}", files::shown(path)))?;
+                (record.stage, Ok(Cow::Owned(record.options.unwrap_or_default())))
+            }
+            line => (args.stage, line.map(Cow::Borrowed)),
+        };
         total += 1;
-        portable += u64::from(findings.report.is_portable());
+        let prints_only_faults = !args.json && !args.live;
+        if prints_only_faults
+            && text.as_ref().is_ok_and(|text| panel.checker.is_portable(text, stage))
+        {
+            portable += 1;
+            return Ok(());
+        }
+        let findings = Findings::new(panel, text.as_deref().map_err(Clone::clone), stage)?;
+        portable += u64::from(findings.is_portable());
         if args.json {
-            let mut report = findings.to_json();
+            let mut report = json::report(&findings);
             report["line"] = number.into();
             out.json(&report)?;
-        } else if !findings.report.is_portable() {
-            let heading = out.paint(BOLD, format_args!("line {number}"));
+        } else if !findings.is_portable() || findings.live.iter().any(|row| row.wrong.is_some()) {
+            let call = if stage == Stage::Build { String::new() } else { format!(" ({stage})") };
+            let heading = out.paint(BOLD, format_args!("line {number}{call}"));
             writeln!(out, "{heading}")?;
-            findings.show(out)?;
+            view::show(&findings, out)?;
             writeln!(out)?;
         }
         Ok(())
@@ -74,123 +138,4 @@ pub fn run(args: &Check, out: &mut Output) -> Result<bool> {
         writeln!(out, "{portable} of {total} strings are portable")?;
     }
     Ok(portable == total)
-}
-
-struct Findings {
-    report: Report,
-    /// A rewrite for the real runtimes, where only the specification rules one out.
-    practical_rewrite: Option<bstr::BString>,
-    note: Option<String>,
-}
-
-impl Findings {
-    fn new(args: &Check, text: Result<&[u8], Diagnostics>) -> Self {
-        let text = match text {
-            Ok(text) => text,
-            Err(errors) => return Self::unreadable(args, &errors),
-        };
-        let report = portability::check_bytes(text, args.stage, &args.runtime);
-        let real: Vec<_> =
-            args.runtime.iter().copied().filter(|r| Runtime::MEASURED.contains(r)).collect();
-        let is_stuck =
-            matches!(report.rewrite, Some(Err(_))) && (1..args.runtime.len()).contains(&real.len());
-        let practical =
-            is_stuck.then(|| portability::check_bytes(text, args.stage, &real).rewrite?.ok());
-        Self { report, practical_rewrite: practical.flatten(), note: language_note(args, text) }
-    }
-
-    fn unreadable(args: &Check, errors: &Diagnostics) -> Self {
-        let refusal =
-            |runtime| Parser::new().stage(args.stage).runtime(runtime).refuse(errors.clone());
-        let verdicts =
-            args.runtime.iter().map(|&runtime| (runtime, Verdict::Refused(refusal(runtime))));
-        let report = Report {
-            verdicts: verdicts.collect(),
-            meaning_from: None,
-            rewrite: Some(Err(errors[0].to_string())),
-        };
-        Self { report, practical_rewrite: None, note: None }
-    }
-
-    fn to_json(&self) -> Json {
-        let row = |(runtime, verdict): &(Runtime, Verdict)| {
-            let row = match verdict {
-                Verdict::Accepted => json!({"verdict": "accepted"}),
-                Verdict::Misread(found) => {
-                    let differences = json::differences(found, ["meant", "read"]);
-                    json!({"verdict": "misread", "differences": differences})
-                }
-                Verdict::Refused(error) => json!({
-                    "verdict": "refused",
-                    "cl_error": error.cl_error(),
-                    "diagnostics": json::diagnostics(error.diagnostics()),
-                }),
-            };
-            (runtime.to_string(), row)
-        };
-        let rewrite = self.report.rewrite.as_ref().map(Result::as_ref);
-        json!({
-            "ok": self.report.is_portable(),
-            "runtimes": self.report.verdicts.iter().map(row).collect::<Json>(),
-            "meaning_from": self.report.meaning_from.map(|runtime| runtime.to_string()),
-            "rewrite": rewrite.and_then(Result::ok).map(json::text),
-            "no_rewrite": rewrite.and_then(Result::err),
-            "rewrite_without_khronos": self.practical_rewrite.as_ref().map(json::text),
-            "note": self.note,
-        })
-    }
-
-    fn show(&self, out: &mut Output) -> io::Result<()> {
-        for (runtime, verdict) in &self.report.verdicts {
-            let (word, style, mut details): (_, _, Vec<_>) = match verdict {
-                Verdict::Accepted => ("accepted", AnsiColor::Green.on_default(), vec![]),
-                Verdict::Misread(found) => {
-                    let more =
-                        (found.len() > SHOWN).then(|| format!("and {} more", found.len() - SHOWN));
-                    let listed =
-                        found.iter().take(SHOWN).map(|difference| describe(difference, "becomes"));
-                    ("misread", AnsiColor::Yellow.on_default().bold(), listed.chain(more).collect())
-                }
-                Verdict::Refused(error) => (
-                    "refused",
-                    RED,
-                    vec![format!("{}: {}", error.cl_error(), error.diagnostics()[0])],
-                ),
-            };
-            details.iter_mut().for_each(|detail| detail.insert_str(0, "  "));
-            let first = out.paint(style, word) + details.first().map_or("", String::as_str);
-            let rest = details.iter().skip(1).map(|detail| format!("{:7}{detail}", ""));
-            out.list(&runtime.to_string(), [first].into_iter().chain(rest))?;
-        }
-        match &self.report.rewrite {
-            Some(Ok(text)) => out.field("rewrite", Escaped(text))?,
-            Some(Err(reason)) => out.field("no rewrite", reason)?,
-            None => {}
-        }
-        let practical = self.practical_rewrite.as_deref();
-        out.list(
-            "in practice",
-            practical.map(|text| format!("{}  (all but khronos)", Escaped(text))),
-        )?;
-        let meaning = self
-            .report
-            .meaning_from
-            .map(|runtime| format!("{runtime}'s reading is taken as what was meant"));
-        out.list("note", meaning.iter().chain(&self.note))
-    }
-}
-
-/// The default language is no property of the string, so it earns a note and not a verdict.
-fn language_note(args: &Check, text: &[u8]) -> Option<String> {
-    if args.stage == Stage::Link || Parser::new().parse_bytes(text).ok()?.is_given(OptionId::ClStd)
-    {
-        return None;
-    }
-    let group = |&language: &ClStd| {
-        let runtimes = args.runtime.iter().filter(|runtime| runtime.default_language() == language);
-        let names: Vec<_> = runtimes.map(Runtime::to_string).collect();
-        (!names.is_empty()).then(|| format!("{language} on {}", names.join(", ")))
-    };
-    let groups: Vec<_> = ClStd::ALL.iter().filter_map(group).collect();
-    (groups.len() > 1).then(|| format!("without -cl-std the language is {}", groups.join("; ")))
 }

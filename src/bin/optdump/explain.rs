@@ -42,16 +42,19 @@ pub fn run(args: &Explain, out: &mut Output) -> Result<bool> {
             out.list(heading, lines)?;
         }
         if args.table == TableName::Opencl {
-            let takes = |runtime: &&Runtime| {
-                Stage::ALL.iter().any(|&stage| {
-                    runtime.support(OptionId::ALL[usize::from(row)], stage) != Support::Never
-                })
-            };
+            let takes = |runtime: &&Runtime| takes(**runtime, OptionId::ALL[usize::from(row)]);
             let names: Vec<_> = Runtime::ALL.iter().filter(takes).map(Runtime::to_string).collect();
             out.list("runtimes", (!names.is_empty()).then(|| names.join(", ")))?;
         }
     }
     Ok(found_all)
+}
+
+/// Whether a runtime takes an option in the call that it is for. Some take any word at all at link.
+pub fn takes(runtime: Runtime, option: OptionId) -> bool {
+    let is_for_libraries = [OptionId::CreateLibrary, OptionId::EnableLinkOptions].contains(&option);
+    let stage = if is_for_libraries { Stage::Link } else { Stage::Build };
+    runtime.support(option, stage) != Support::Never
 }
 
 /// Headings, each with any number of lines. The manual is made from these too.
@@ -72,6 +75,7 @@ pub fn facts(name: TableName, row: Row) -> Vec<(&'static str, Vec<String>)> {
         Visibility::Internal => Some("internal"),
     };
     vec![
+        ("also", joined(info.also.iter().copied())),
         ("values", values(info)),
         ("default", Vec::from_iter(info.default.map(|default| info.describe_literal(default)))),
         (
@@ -95,6 +99,7 @@ pub fn facts(name: TableName, row: Row) -> Vec<(&'static str, Vec<String>)> {
                 table.buckets.iter().filter(|bucket| bucket.holds(row)).map(|bucket| bucket.name),
             ),
         ),
+        ("since", Vec::from_iter(info.since.map(|version| format!("OpenCL {version}")))),
         ("owner", joined(info.owner)),
         ("extension", joined(info.extension)),
         ("visibility", joined(tier)),

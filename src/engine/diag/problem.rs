@@ -32,6 +32,12 @@ impl Problem {
         self.0.code
     }
 
+    /// Puts what follows from the problem before its message, and gives it the code of that.
+    pub(crate) fn within(mut self, code: Code, consequence: &str) -> Self {
+        (self.0.code, self.0.message) = (code, format!("{consequence}: {}", self.0.message));
+        self
+    }
+
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         self.maybe_help(Some(help.into()))
     }

@@ -83,7 +83,7 @@ impl Help {
 
     fn usage(&self, row: Row, info: &OptionInfo) -> String {
         if Some(row) == self.table.index.help && self.further_tiers().next().is_none() {
-            return info.spellings().collect::<Vec<_>>().join(", ");
+            return info.listed_spellings().collect::<Vec<_>>().join(", ");
         }
         info.usage()
     }

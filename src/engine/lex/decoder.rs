@@ -54,8 +54,20 @@ pub(crate) struct Decoder<'a> {
     at: usize,
     open_quote: Option<u8>,
     emitted: bool,
+    progress: Progress,
     fault: Option<QuoteFault>,
     specials: Specials,
+}
+
+/// How far a word has got, for the rules under which it can end early.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    AtStart,
+    AfterName,
+    /// A blank inside quotes has cut it short, and the rest is passed over.
+    Cut,
+    /// A closing quote has ended it.
+    Ended,
 }
 
 /// The outcome of decoding a word to its end.
@@ -78,6 +90,7 @@ impl<'a> Decoder<'a> {
             at: start,
             open_quote: rules.open_quote,
             emitted: false,
+            progress: Progress::AtStart,
             fault: None,
             specials: Specials::default(),
         }
@@ -97,7 +110,8 @@ impl<'a> Decoder<'a> {
             left -= stretch.len();
         }
         let rules = Rules { role, open_quote: self.open_quote, ..self.rules };
-        Self::new(self.source, self.at, rules).knowing(self.specials)
+        let progress = if length > 0 { Progress::AfterName } else { Progress::AtStart };
+        Self { progress, ..Self::new(self.source, self.at, rules).knowing(self.specials) }
     }
 
     #[inline(always)]
@@ -108,27 +122,28 @@ impl<'a> Decoder<'a> {
             first.get_or_insert(self.at - stretch.len());
             (end, length) = (self.at, length + stretch.len());
         }
+        let Quoting { double, backslash, .. } = self.rules.quoting;
+        let adds_spaces =
+            double == DoubleQuotes::BecomeSpaces || backslash == Backslash::EscapesSpaces;
+        let is_in_source = length == 0 || !adds_spaces;
         let text = match first.unwrap_or(end)..end {
-            whole if whole.len() == length => Text::plain(&self.source[whole]),
+            whole if whole.len() == length && is_in_source => Text::plain(&self.source[whole]),
             _ => Text::encoded(&self.source[self.start..self.at], self.rules),
         };
-        let rest = &self.source[self.at..];
-        let blanks = rest.iter().take_while(|&&byte| self.is_early_end(byte)).count();
-        let unclosed =
-            self.open_quote.is_some() && blanks == 0 && !self.rules.quoting.end_closes_quote;
+        let unclosed = self.open_quote.is_some() && !self.rules.quoting.end_closes_quote;
         Decoded {
             text,
-            end: self.at + blanks,
+            end: self.at,
             is_written: self.at - self.start > usize::from(self.rules.open_quote.is_some()),
             fault: self.fault.or(unclosed.then_some(QuoteFault::Unclosed)),
         }
     }
 
-    fn is_early_end(&self, byte: u8) -> bool {
-        self.rules.quoting.blanks == Blanks::AnyAfterMacroOrPath
-            && matches!(self.rules.role, Role::Macro | Role::Path)
-            && is_blank(byte)
-            && byte != b' '
+    /// Whether a quote that opens here starts the next word.
+    fn starts_next_word(&self, quote: u8) -> bool {
+        self.rules.quoting.double == DoubleQuotes::Separate
+            && quote == b'"'
+            && (self.at > self.start || self.progress == Progress::AfterName)
     }
 
     /// Whether a backslash that is followed by `rest` is an escape.
@@ -145,6 +160,7 @@ impl<'a> Decoder<'a> {
             (Backslash::Escapes, &[next, ..]) => {
                 matches!(next, b'"' | b'\\') || quoting.separates(next)
             }
+            (Backslash::EscapesQuotes, [b'"', ..]) | (Backslash::EscapesSpaces, [b' ', ..]) => true,
             _ => false,
         }
     }
@@ -155,7 +171,8 @@ impl<'a> Decoder<'a> {
             self.at == self.start && role != Role::Name && !self.rules.continues_value;
         match (quote, quoting.double, quoting.single) {
             (b'"', DoubleQuotes::Anywhere, _) | (b'\'', _, SingleQuotes::Anywhere) => true,
-            (b'"', DoubleQuotes::InMacrosAndPaths, _) => matches!(role, Role::Macro | Role::Path),
+            (b'"', DoubleQuotes::Separate | DoubleQuotes::BecomeSpaces, _) => true,
+            (b'"', DoubleQuotes::InValues, _) => !matches!(role, Role::Name | Role::Keyword),
             (b'"', DoubleQuotes::RoundWholeText, _) => starts_value && role != Role::Keyword,
             (b'"', DoubleQuotes::RoundWholePath, _) => starts_value && role == Role::Path,
             (b'\'', _, SingleQuotes::AtStartOfValue) => starts_value,
@@ -165,7 +182,9 @@ impl<'a> Decoder<'a> {
 
     fn close_quote(&mut self, next: Option<u8>) {
         let quoting = self.rules.quoting;
-        self.open_quote = None;
+        if self.open_quote.take() == Some(b'"') && quoting.double == DoubleQuotes::Separate {
+            self.progress = Progress::Ended;
+        }
         if matches!(quoting.double, DoubleQuotes::RoundWholeText | DoubleQuotes::RoundWholePath)
             && next.is_some_and(|next| !quoting.separates(next))
         {
@@ -181,20 +200,34 @@ impl<'a> Decoder<'a> {
         loop {
             let (&byte, rest) = self.source[self.at..].split_first()?;
             let quoted = self.open_quote.is_some();
-            if !quoted && quoting.separates(byte) || self.is_early_end(byte) {
+            if !quoted && quoting.separates(byte) || self.progress == Progress::Ended {
                 return None;
             }
+            let skips_blanks = !self.emitted && role == Role::Macro && quoting.trims_macros;
             if self.open_quote == Some(byte) {
                 self.close_quote(rest.first().copied());
             } else if !quoted && self.opens(byte) {
+                if self.starts_next_word(byte) {
+                    return None;
+                }
                 self.open_quote = Some(byte);
-            } else if self.emitted
-                || !(is_blank(byte) && role == Role::Macro && quoting.trims_macros)
+            } else if quoting.blanks == Blanks::AnyEvenInQuotes && is_blank(byte) && byte != b' ' {
+                self.progress = Progress::Cut;
+            } else if quoting.backslash == Backslash::EscapesSpaces
+                && byte == b'\\'
+                && rest.is_empty()
             {
+                self.at += 1;
+                return Some(b" ");
+            } else if self.progress != Progress::Cut && !(skips_blanks && is_blank(byte)) {
                 self.at += usize::from(byte == b'\\' && self.escapes(rest));
                 break;
             }
             self.at += 1;
+            if byte == b'"' && quoting.double == DoubleQuotes::BecomeSpaces && !skips_blanks {
+                self.emitted = true;
+                return Some(b" ");
+            }
         }
         let (start, bytes) = (self.at, self.source);
         if bytes[start] == 0 {
@@ -226,6 +259,16 @@ pub(super) fn for_each_stretch<'a>(
 
 /// Longer than any name that the generator allows.
 pub(crate) const HEAD_BYTES: usize = 128;
+
+/// Decodes as much of the word at the start of `text` as fits into `buffer`.
+#[cfg(feature = "opencl")]
+pub(crate) fn first_word<'b>(
+    text: &[u8],
+    quoting: Quoting,
+    buffer: &'b mut [u8; HEAD_BYTES],
+) -> &'b [u8] {
+    head(Decoder::new(text, 0, Rules::new(quoting, Role::Name)), buffer)
+}
 
 /// Decodes as much as fits into `buffer`.
 pub(crate) fn head<'b>(decoder: Decoder<'_>, buffer: &'b mut [u8; HEAD_BYTES]) -> &'b [u8] {

@@ -1,38 +1,54 @@
-//! The rules for blanks, quotes and backslashes.
+//! The rules for blanks, quotes and backslashes. A runtime's profile states them by these names.
+
+#![cfg_attr(
+    not(feature = "profiles"),
+    allow(dead_code, reason = "only profiles choose some rules")
+)]
 
 use crate::engine::table::row::Kind;
 
 /// How a string is split into words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    any(feature = "profiles", not(library)),
+    derive(serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub(crate) struct Quoting {
     pub blanks: Blanks,
     pub double: DoubleQuotes,
     pub single: SingleQuotes,
     pub backslash: Backslash,
+    pub empty_words: EmptyWords,
     /// A quote left open is closed by the end of the string.
     pub end_closes_quote: bool,
-    /// `""` on its own is no word at all.
-    pub drops_empty_words: bool,
     /// Blanks before a macro's name are skipped, as a preprocessor would.
     pub trims_macros: bool,
 }
 
 /// What separates words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(any(feature = "profiles", not(library)), derive(serde::Deserialize))]
 pub(crate) enum Blanks {
     Any,
     Nothing,
     Space,
     SpaceAndTab,
-    /// A space; but any other blank ends a macro or path, even inside quotes.
-    AnyAfterMacroOrPath,
+    /// Any blank. Quotes protect only spaces, so another blank inside them cuts the word short.
+    AnyEvenInQuotes,
 }
 
 /// Where double quotes group; elsewhere they are text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(any(feature = "profiles", not(library)), derive(serde::Deserialize))]
 pub(crate) enum DoubleQuotes {
     Anywhere,
-    InMacrosAndPaths,
+    /// Anywhere in a text, path or macro, but not in an option's name or a keyword.
+    InValues,
+    /// What is between them is a word of its own.
+    Separate,
+    /// They group anywhere, and each leaves a space behind.
+    BecomeSpaces,
     RoundWholeText,
     RoundWholePath,
     Nowhere,
@@ -40,6 +56,7 @@ pub(crate) enum DoubleQuotes {
 
 /// Where single quotes group; elsewhere they are text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(any(feature = "profiles", not(library)), derive(serde::Deserialize))]
 pub(crate) enum SingleQuotes {
     Anywhere,
     AtStartOfValue,
@@ -48,6 +65,7 @@ pub(crate) enum SingleQuotes {
 
 /// What a backslash does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(any(feature = "profiles", not(library)), derive(serde::Deserialize))]
 pub(crate) enum Backslash {
     Text,
     /// Text, so that Windows paths survive, except where only an escape makes sense: before a
@@ -55,6 +73,20 @@ pub(crate) enum Backslash {
     TextUnlessNeeded,
     /// Escapes a double quote, a backslash or a separator.
     Escapes,
+    /// Escapes only a double quote.
+    EscapesQuotes,
+    /// Escapes only a space, of which the runtime adds one at the end of the string.
+    EscapesSpaces,
+}
+
+/// What `""` on its own is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(any(feature = "profiles", not(library)), derive(serde::Deserialize))]
+pub(crate) enum EmptyWords {
+    Kept,
+    Dropped,
+    /// The rest of the string is not read.
+    EndString,
 }
 
 impl Quoting {
@@ -65,7 +97,7 @@ impl Quoting {
         single: SingleQuotes::AtStartOfValue,
         backslash: Backslash::TextUnlessNeeded,
         end_closes_quote: false,
-        drops_empty_words: false,
+        empty_words: EmptyWords::Kept,
         trims_macros: false,
     };
 
@@ -82,10 +114,10 @@ impl Quoting {
     pub(crate) fn separates(&self, byte: u8) -> bool {
         is_blank(byte)
             && match self.blanks {
-                Blanks::Any => true,
+                Blanks::Any | Blanks::AnyEvenInQuotes => true,
                 Blanks::Nothing => false,
                 Blanks::SpaceAndTab => matches!(byte, b' ' | b'\t'),
-                Blanks::Space | Blanks::AnyAfterMacroOrPath => byte == b' ',
+                Blanks::Space => byte == b' ',
             }
     }
 }

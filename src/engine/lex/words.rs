@@ -2,7 +2,7 @@
 
 use super::decoder::{Decoded, Decoder, Rules};
 use super::input::Input;
-use super::quoting::{Quoting, Role};
+use super::quoting::{EmptyWords, Quoting, Role};
 use super::scan::Specials;
 
 /// What the cursor found.
@@ -96,12 +96,14 @@ impl<'a> Words<'a> {
 
     /// The length of a word such as `""`, for a reader that drops those.
     fn vanishing_word(&self, start: usize) -> Option<usize> {
-        let is_candidate =
-            self.quoting.drops_empty_words && matches!(self.text[start], b'"' | b'\'');
+        let is_candidate = self.quoting.empty_words != EmptyWords::Kept
+            && matches!(self.text[start], b'"' | b'\'');
         let word = is_candidate.then(|| {
             Decoder::new(self.text, start, Rules::new(*self.quoting, Role::Name)).finish()
         })?;
-        (word.text.is_empty() && word.fault.is_none()).then(|| word.end - start)
+        let ends_string = self.quoting.empty_words == EmptyWords::EndString;
+        let end = if ends_string { self.text.len() } else { word.end };
+        (word.text.is_empty() && word.fault.is_none()).then(|| end - start)
     }
 
     fn next_split(&mut self, piece: usize, base: usize) -> Word<'a> {

@@ -37,7 +37,7 @@ impl OptionInfo {
         if self.has(Attributes::POSITIONAL) {
             return self.name.into();
         }
-        self.spellings().map(|name| self.synopsis(name)).collect::<Vec<_>>().join(", ")
+        self.listed_spellings().map(|name| self.synopsis(name)).collect::<Vec<_>>().join(", ")
     }
 
     pub(crate) fn synopsis(&self, name: &str) -> String {

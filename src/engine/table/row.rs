@@ -9,6 +9,8 @@ pub struct OptionInfo {
     pub name: &'static str,
     /// A second spelling.
     pub long: Option<&'static str>,
+    /// Further spellings, which help does not list.
+    pub also: &'static [&'static str],
     /// The spelling that turns a flag off.
     pub negated: Option<&'static str>,
     /// What stands for the value in help.
@@ -92,6 +94,7 @@ impl OptionInfo {
     pub const BLANK: Self = Self {
         name: "",
         long: None,
+        also: &[],
         negated: None,
         placeholder: "",
         help: "",
@@ -125,6 +128,11 @@ impl OptionInfo {
 
     /// Every name of the option.
     pub fn spellings(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+        self.listed_spellings().chain(self.also.iter().copied())
+    }
+
+    /// The names that help lists.
+    pub(crate) fn listed_spellings(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
         let name = (!self.has(Attributes::POSITIONAL)).then_some(self.name);
         [name, self.negated, self.long].into_iter().flatten()
     }

@@ -1,21 +1,44 @@
-//! The runtimes that have a profile.
+//! Reads a string as one particular runtime does.
+//!
+//! All that is known of a runtime is data, in its `profile`; `known` holds the shipped profiles and
+//! `loaded` adds others. To read a string, the engine splits it by the profile's rules of quoting,
+//! and `judge` puts each word to the profile's `rules`. What a compiler makes of a macro is worked
+//! out by `definition` for its form and by `names` for its name.
 
-mod macros;
-mod profiles;
+pub(super) mod advice;
+pub(crate) mod definition;
+pub(crate) mod judge;
+pub(crate) mod known;
+#[cfg(feature = "profiles")]
+mod loaded;
+mod names;
+mod naming;
+pub(crate) mod ordinary;
+pub(crate) mod pattern;
+pub(crate) mod profile;
 mod rules;
+mod specification;
 pub(super) mod spelling;
-mod vet;
+pub(crate) mod werror;
+mod wording;
 
-use std::fmt;
-use std::str::FromStr;
+pub use known::ProfileId;
+use known::shipped;
+pub use naming::UnknownRuntime;
+#[cfg(feature = "profiles")]
+pub use profile::load::ProfileError;
+use profile::{Outcome, Profile};
 
-use profiles::Profile;
-
-use crate::engine::{Code, Kind, Quoted, Quoting};
+use crate::engine::lex::text::Encoding;
+use crate::engine::{Code, Dialect, Kind, MAX_INPUT_BYTES, Problems, Quoting, Text, Unknown, pass};
+use crate::standard::Call;
 use crate::{ClStd, OptionId, Parser, Stage, Version};
 
-/// An OpenCL implementation. `Display` and `FromStr` use names such as `intel-cpu` and
-/// `khronos:1.2`.
+/// An OpenCL implementation, as a profile describes it.
+///
+/// `Display` and `FromStr` use names such as `intel-cpu`, `pocl:3.1` and `khronos:1.2`. With the
+/// `profiles` feature, `FromStr` also takes the path of a profile, which ends in `.ron`, and reads
+/// that file the first time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Runtime {
@@ -29,6 +52,14 @@ pub enum Runtime {
     IntelCpu,
     /// Only what every conformant runtime of this OpenCL version must take.
     Khronos(Version),
+    /// Intel's runtime for GPUs.
+    IntelGpu,
+    /// Mesa's rusticl.
+    Rusticl,
+    /// The Oclgrind simulator.
+    Oclgrind,
+    /// An older release of one of these, or a profile that was loaded.
+    Other(ProfileId),
 }
 
 /// How far a runtime takes an option.
@@ -45,30 +76,42 @@ pub enum Support {
 /// `CL_BUILD_PROGRAM_FAILURE` and its kin, for each stage.
 pub(crate) const BUILD_FAILURES: [i32; 3] = [-11, -15, -17];
 
-const OPENCL_VERSIONS: [(u8, u8); 8] =
-    [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1)];
-
 impl Runtime {
-    /// The real runtimes.
-    pub const MEASURED: [Self; 4] = [Self::Amd, Self::Nvidia, Self::Pocl, Self::IntelCpu];
+    /// Every shipped profile: [`MEASURED`](Self::MEASURED), and then the specification of OpenCL 3.0.
+    pub const ALL: &'static [Self] = shipped::RUNTIMES;
 
-    /// The real runtimes, and the specification of OpenCL 3.0.
-    pub const ALL: [Self; 5] =
-        [Self::Amd, Self::Nvidia, Self::Pocl, Self::IntelCpu, Self::Khronos(Version::new(3, 0))];
+    /// The real runtimes: [`CURRENT`](Self::CURRENT), and then their older releases.
+    pub const MEASURED: &'static [Self] = Self::ALL.split_at(Self::ALL.len() - 1).0;
 
-    fn profile(self) -> &'static Profile {
+    /// The newest release of each real runtime.
+    pub const CURRENT: &'static [Self] = Self::ALL.split_at(shipped::CURRENT).0;
+
+    pub(crate) fn profile(self) -> &'static Profile {
+        &self.known().profile
+    }
+
+    /// The release that was measured, such as `7.1`, or the version of the specification.
+    pub fn version(self) -> String {
         match self {
-            Self::Amd => &profiles::AMD,
-            Self::Nvidia => &profiles::NVIDIA,
-            Self::Pocl => &profiles::POCL,
-            Self::IntelCpu => &profiles::INTEL_CPU,
-            Self::Khronos(_) => &profiles::KHRONOS,
+            Self::Khronos(version) => version.to_string(),
+            _ => self.profile().version.to_string(),
         }
     }
 
-    /// What the profile rests on: the version that was measured, or the document.
+    /// Whether the profile stands for a release, such as a device's `CL_DRIVER_VERSION`.
+    pub fn covers(self, release: &str) -> bool {
+        self.profile().covers(release)
+    }
+
+    /// What the profile rests on: the device that was measured, or the document.
     pub fn evidence(self) -> &'static str {
-        self.profile().evidence
+        &self.profile().evidence
+    }
+
+    /// How many strings the profile predicted rightly, and of how many, when it was tested on
+    /// strings that it was not learned from.
+    pub fn score(self) -> Option<(u32, u32)> {
+        self.profile().score.map(|score| (score.agreed, score.strings))
     }
 
     /// The language that it compiles when `-cl-std` is not given.
@@ -76,74 +119,80 @@ impl Runtime {
         match self {
             Self::Khronos(Version { major: 1, minor: 0 }) => ClStd::Cl10,
             Self::Khronos(Version { major: 1, minor: 1 }) => ClStd::Cl11,
-            _ => self.profile().default_language,
+            _ => self.profile().default_language.parse().unwrap_or(ClStd::Cl12),
         }
     }
 
     /// What it returns when it refuses the options of a stage.
     pub fn cl_error(self, stage: Stage) -> i32 {
-        self.profile().cl_errors[stage as usize]
+        <[i32; 3]>::from(self.profile().refusal_codes)[stage as usize]
     }
 
     /// Whether it takes the option at a stage, with some value.
     pub fn support(self, option: OptionId, stage: Stage) -> Support {
         let info = option.info();
-        let values = match info.kind {
-            Kind::Flag => vec![String::new()],
-            Kind::Choice(choices) => choices.iter().map(|choice| choice.name.into()).collect(),
-            Kind::Int { max, .. } => vec![max.to_string()],
-            _ => ["x", "1"]
-                .into_iter()
-                .chain(self.listed_values(option, stage))
-                .map(Into::into)
-                .collect(),
+        let value = match info.kind {
+            Kind::Int { max, .. } => max.to_string(),
+            Kind::Macro | Kind::Path => "name".into(),
+            _ => "1".into(),
         };
-        let parser = Parser::new().stage(stage).runtime(self);
-        let try_value =
-            |value: &String| match parser.parse(&format!("{option}{}{value}", info.separator())) {
-                Ok(_) => Support::Always,
-                Err(error) if error.diagnostics()[0].code == Code::Conflict => Support::WithOthers,
-                Err(_) => Support::Never,
-            };
-        values.iter().map(try_value).max().unwrap_or(Support::Never)
+        let rules = self.profile().rules.iter().filter(|rule| rule.outcome == Outcome::Accepted);
+        let listed = rules.flat_map(|rule| &*rule.options);
+        let listed = listed.filter(|pattern| known::row_of(pattern) == Some(option.row()));
+        let usual = match info.kind {
+            Kind::Flag => info.name.into(),
+            _ => format!("{option}{}{value}", info.separator()),
+        };
+        let try_text = |text: String| match Parser::new().stage(stage).runtime(self).parse(&text) {
+            Ok(_) => Support::Always,
+            Err(error) if error.diagnostics()[0].code == Code::Conflict => Support::WithOthers,
+            Err(_) => Support::Never,
+        };
+        let texts = listed.map(|pattern| pattern.replace('*', "name").replace('?', &value));
+        texts.chain([usual]).map(try_text).max().unwrap_or(Support::Never)
     }
 
-    pub(crate) fn quoting(self) -> Quoting {
-        self.profile().quoting
-    }
-}
-
-impl fmt::Display for Runtime {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Khronos(version) if !Self::ALL.contains(self) => {
-                f.pad(&format!("khronos:{version}"))
-            }
-            _ => f.pad(self.profile().name),
+    /// Fills in the values that the runtime would end up with, and returns its errors.
+    pub(crate) fn read(self, call: &mut Call<'_>) -> Problems {
+        let known = self.known();
+        let dialect = Dialect {
+            quoting: known.profile.quoting,
+            absent_rows: known.absent_rows(),
+            ..call.parsed.dialect
+        };
+        // A runtime may take words that the table lacks. They are kept, so that the key has them.
+        let keeps =
+            if dialect.unknown == Unknown::Refuse { Unknown::HandBack } else { dialect.unknown };
+        call.parsed.dialect = Dialect { unknown: keeps, ..dialect };
+        call.compiler.language = Some(self.default_language().name());
+        call.compiler.joins_macro_lines = known.profile.joins_macro_lines == Some(true);
+        // Only the profile says what is wrong, since a runtime may take what the table would not.
+        let errors = pass::read(&mut call.parsed, None);
+        if call.parsed.input.len() > MAX_INPUT_BYTES {
+            return errors;
         }
+        judge::judge(self, call.stage, call.language(), &call.parsed.input, &dialect)
     }
 }
 
-impl FromStr for Runtime {
-    type Err = UnknownRuntime;
-
-    fn from_str(name: &str) -> Result<Self, UnknownRuntime> {
-        let version = name.strip_prefix("khronos:").and_then(Version::parse);
-        let version = version.filter(|v| OPENCL_VERSIONS.contains(&(v.major, v.minor)));
-        let named = Self::ALL.into_iter().find(|runtime| runtime.profile().name == name);
-        named.or(version.map(Self::Khronos)).ok_or_else(|| UnknownRuntime(name.into()))
+/// Lends a value to `read` without its quotes and escapes.
+pub(crate) fn decoded<T>(text: Text<'_>, read: impl FnOnce(&[u8]) -> T) -> T {
+    match text.into_parts() {
+        (plain, Encoding::Plain) => read(plain),
+        (written, _) => in_buffer(written.len(), text.bytes(), read),
     }
 }
 
-/// A name that is no [`Runtime`]'s.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownRuntime(String);
-
-impl fmt::Display for UnknownRuntime {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = Runtime::ALL.map(|runtime| runtime.profile().name).join(", ");
-        write!(f, "{} is not one of {names}, or khronos:VERSION from 1.0 to 3.1", Quoted(&self.0))
+/// Lends at most `length` bytes to `read` as a slice, which is on the stack unless it is huge.
+fn in_buffer<T>(
+    length: usize,
+    bytes: impl Iterator<Item = u8>,
+    read: impl FnOnce(&[u8]) -> T,
+) -> T {
+    let mut buffer = [0; 4096];
+    if length > buffer.len() {
+        return read(&bytes.collect::<Vec<_>>());
     }
+    let length = buffer.iter_mut().zip(bytes).map(|(slot, byte)| *slot = byte).count();
+    read(&buffer[..length])
 }
-
-impl std::error::Error for UnknownRuntime {}

@@ -43,16 +43,18 @@ fn misread(written: &[u8], span: Span) -> Option<Problem> {
     }
     // The second option shows up a spelling that swallows its neighbour.
     let input = Input::bytes([written, b" -w"].concat());
-    let differs = |runtime: &Runtime| {
-        let dialect = Dialect { quoting: runtime.quoting(), ..Dialect::DEFAULT };
-        !Reader::new(&TABLE, &dialect, &input).reads_like(Reader::new(
-            &TABLE,
-            &Dialect::DEFAULT,
-            &input,
-        ))
+    let dialect = |quoting| Dialect { quoting, ..Dialect::DEFAULT };
+    let meant = || Reader::new(&TABLE, &Dialect::DEFAULT, &input);
+    let differs = |runtime: &&Runtime| {
+        let profile = runtime.profile();
+        // A first check looks only at which options there are, and leaves their values alone.
+        let fails_first = profile.first_check.map(dialect).is_some_and(|first| {
+            let kind = |token: Token<'_>| token.kind;
+            Reader::new(&TABLE, &first, &input).map(kind).ne(meant().map(kind))
+        });
+        fails_first || !Reader::new(&TABLE, &dialect(profile.quoting), &input).reads_like(meant())
     };
-    let names: Vec<_> =
-        Runtime::MEASURED.into_iter().filter(differs).map(|r| r.to_string()).collect();
+    let names: Vec<_> = Runtime::CURRENT.iter().filter(differs).map(Runtime::to_string).collect();
     (!names.is_empty()).then(|| {
         let message =
             format!("this spelling is refused or read differently by {}", names.join(", "));

@@ -14,7 +14,7 @@ pub use change::{Change, Omission};
 use item::Item;
 use search::Search;
 
-use super::check::verdict;
+use super::check::{verdict, whole_reading};
 use super::{Runtime, Verdict};
 use crate::{OptionId, Options, Parser, Stage, Unknown};
 
@@ -100,7 +100,14 @@ impl Translator {
         let (meant, guess) = self.meaning(text, to)?;
         let mut translation = match verdict(self.parser().runtime(to), text, Some(&meant)) {
             Verdict::Accepted => Translation { text: text.into(), ..Translation::default() },
-            _ => Search::new(self.stage, &[to]).translate(text, Item::all_of(text, &meant))?,
+            _ => {
+                let found =
+                    Search::new(self.stage, &[to]).translate(text, Item::all_of(text, &meant))?;
+                // The same word can be one option to its author's runtime and another to this one.
+                let reason =
+                    || NoTranslation(format!("{to} takes one of the words for another option"));
+                Some(found).filter(|found| !found.changes.is_empty()).ok_or_else(reason)?
+            }
         };
         let guess = guess.filter(|&runtime| runtime != to);
         let guess = guess.map(|runtime| format!("{runtime}'s reading is taken as what was meant"));
@@ -115,7 +122,7 @@ impl Translator {
     pub fn safest_spelling(self, text: impl AsRef<[u8]>) -> Option<Translation> {
         let text = text.as_ref();
         let meant = self.author().unknown(Unknown::HandBack).parse_bytes(text).ok()?;
-        Some(Search::new(self.stage, &Runtime::MEASURED).safest(text, Item::all_of(text, &meant)))
+        Some(Search::new(self.stage, Runtime::CURRENT).safest(text, Item::all_of(text, &meant)))
     }
 
     fn parser(self) -> Parser {
@@ -141,8 +148,7 @@ impl Translator {
         if let Some(author) = self.written_for {
             return Err(NoTranslation(format!("the string is wrong on {author} too: {cause}")));
         }
-        let read =
-            |runtime| Some((self.parser().runtime(runtime).parse_bytes(text).ok()?, runtime));
+        let read = |runtime| Some((whole_reading(self.parser().runtime(runtime), text)?, runtime));
         if let Some((meant, _)) = read(to) {
             return Ok((meant, Some(to)));
         }

@@ -89,7 +89,7 @@ fn value_of(command: &Command, arg: &Arg) -> Option<(String, Next)> {
         arg.get_possible_values().iter().map(|value| value.get_name().into()).collect();
     Some(match arg.get_long().filter(|_| arg.get_action().takes_values()) {
         Some("runtime") => {
-            ("--runtime".into(), Next::OneOf(Runtime::ALL.map(|r| r.to_string()).into()))
+            ("--runtime".into(), Next::OneOf(Runtime::ALL.iter().map(Runtime::to_string).collect()))
         }
         Some(name) if arg.get_value_hint() == ValueHint::AnyPath => {
             (format!("--{name}"), Next::Files)

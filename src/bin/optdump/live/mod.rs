@@ -1,7 +1,8 @@
 //! The commands that ask the installed runtimes.
 
 mod devices;
-mod worker;
+mod learn;
+pub mod worker;
 
 use std::process::ExitCode;
 
@@ -11,8 +12,10 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// List the installed OpenCL devices, or print one device's file
+    /// List the installed OpenCL devices and what they take, or print one device's file
     Devices(devices::Devices),
+    /// Measure an installed runtime, and write a profile for --runtime
+    Learn(learn::Learn),
 }
 
 pub fn run(command: Command) -> Result<ExitCode> {
@@ -23,6 +26,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
     let mut out = Output::new();
     match command {
         Command::Devices(args) => devices::run(&args, &mut out),
+        Command::Learn(args) => learn::run(&args, &mut out),
     }?;
     out.finish()?;
     Ok(ExitCode::SUCCESS)

@@ -10,6 +10,14 @@ use clopts::live::Launcher;
 /// Turns `optdump devices` into a worker. A flag would show up in completions and the man page.
 const MARK: &str = "CLOPTS_PROBE_WORKER";
 
+/// How long one build may take before it counts as a hang.
+pub const TIME_LIMIT: Duration = Duration::from_secs(20);
+
+/// How many workers to run at once. Each holds a context on the device, so there is a cap.
+pub fn jobs() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4))
+}
+
 pub fn launcher(time_limit: Duration) -> Result<Launcher> {
     Ok(Launcher { program: env::current_exe()?, args: &["devices"], mark: MARK, time_limit })
 }

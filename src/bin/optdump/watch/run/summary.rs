@@ -108,7 +108,7 @@ fn trouble(call: &Call, text: &[u8], policy: &Policy) -> Option<String> {
     }
     let translator = policy.translator(call.stage);
     let (mut refusing, mut misreading) = (Vec::new(), Vec::new());
-    for runtime in Runtime::MEASURED {
+    for &runtime in Runtime::CURRENT {
         match translator.verdict(text, runtime) {
             Verdict::Accepted => {}
             Verdict::Misread(_) => misreading.push(runtime.to_string()),

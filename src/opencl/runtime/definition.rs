@@ -1,0 +1,221 @@
+//! What a C preprocessor makes of the value of `-D`.
+//!
+//! Every runtime that we know has clang behind it. Clang turns the value into a `#define` line: the
+//! first `=` becomes a blank, a missing one means `=1`, and a line break ends the value.
+
+use super::profile::Fault;
+
+/// One definition, taken apart.
+pub(crate) struct Definition<'a> {
+    pub name: &'a [u8],
+    /// The text between the brackets, if the macro has parameters.
+    pub parameters: Option<&'a [u8]>,
+    /// What follows the `=`, without the blanks round it.
+    pub value: &'a [u8],
+    /// Why it is not valid C.
+    pub error: Option<&'static str>,
+    /// One bit for each other [`Fault`] that it has.
+    faults: u32,
+}
+
+/// The faults that a definition can have while still being valid.
+const FLAWS: [Fault; 6] = [
+    Fault::NameRunsIntoValue,
+    Fault::LineBreakInDefinition,
+    Fault::BrokenLiteral,
+    Fault::UnicodeSpace,
+    Fault::UnicodeName,
+    Fault::VariadicMacro,
+];
+
+type Checked = Result<(), &'static str>;
+
+impl<'a> Definition<'a> {
+    pub(crate) fn read(text: &'a [u8]) -> Self {
+        let (head, value) = match text.iter().position(|&byte| byte == b'=') {
+            Some(at) => (&text[..at], &text[at + 1..]),
+            None => (text, &b"1"[..]),
+        };
+        let (name, after_name) = head.split_at(identifier_length(head));
+        let mut definition = Self { name, parameters: None, value, error: None, faults: 0 };
+        definition.error = definition.check(after_name).err();
+        definition.value = definition.value.trim_ascii();
+        definition
+    }
+
+    /// Whether no compiler has anything to say about its form.
+    pub(crate) fn is_flawless(&self) -> bool {
+        self.error.is_none() && self.faults == 0
+    }
+
+    /// Its faults. One that is not valid has no others.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = Fault> + use<> {
+        let bits = if self.error.is_some() { 0 } else { self.faults };
+        let flaws = FLAWS.into_iter().filter(move |&fault| bits >> fault as u32 & 1 == 1);
+        self.error.map(|_| Fault::MalformedDefinition).into_iter().chain(flaws)
+    }
+
+    fn has(&self, fault: Fault) -> bool {
+        self.faults >> fault as u32 & 1 == 1
+    }
+
+    fn note(&mut self, fault: Fault, applies: bool) {
+        self.faults |= u32::from(applies) << fault as u32;
+    }
+
+    fn check(&mut self, mut after_name: &'a [u8]) -> Checked {
+        match self.name {
+            [] | [b'0'..=b'9', ..] => return Err("it does not start with a macro's name"),
+            b"defined" => return Err("`defined` cannot be a macro's name"),
+            name => self.note(Fault::UnicodeName, !name.is_ascii()),
+        }
+        if after_name.iter().any(is_line_break) {
+            return Err("a line break follows the macro's name");
+        }
+        if let Some(list) = after_name.strip_prefix(b"(") {
+            let end = memchr::memchr(b')', list).ok_or("its parameter list is not closed")?;
+            self.check_parameters(&list[..end])?;
+            after_name = &list[end + 1..];
+        } else {
+            let is_apart = after_name.first().is_none_or(u8::is_ascii_whitespace)
+                || after_name.starts_with(b"/*")
+                || after_name.starts_with(b"//");
+            self.note(Fault::NameRunsIntoValue, !is_apart);
+        }
+        if let Some(end) = self.value.iter().position(is_line_break) {
+            self.value = &self.value[..end];
+            self.note(Fault::LineBreakInDefinition, true);
+        }
+        if after_name.is_empty() {
+            return self.check_body(self.value);
+        }
+        let body = [after_name, b" ", self.value].into_iter().flatten().copied();
+        super::in_buffer(after_name.len() + 1 + self.value.len(), body, |body| {
+            self.check_body(body)
+        })
+    }
+
+    fn check_parameters(&mut self, list: &'a [u8]) -> Checked {
+        self.parameters = Some(list);
+        if list.trim_ascii().is_empty() {
+            return Ok(());
+        }
+        for (index, parameter) in names_in(list).enumerate() {
+            if self.has(Fault::VariadicMacro) {
+                return Err("a parameter follows `...`");
+            }
+            let (name, rest) = parameter.split_at(identifier_length(parameter));
+            let is_variadic = rest.trim_ascii() == b"...";
+            self.note(Fault::VariadicMacro, is_variadic);
+            let is_name = name.first().is_some_and(|first| !first.is_ascii_digit());
+            if !(is_name && (rest.is_empty() || is_variadic) || name.is_empty() && is_variadic) {
+                return Err("a parameter is not a name");
+            }
+            if names_in(list).take(index.min(MAX_PARAMETERS)).any(|earlier| earlier == name) {
+                return Err("two parameters have the same name");
+            }
+        }
+        Ok(())
+    }
+
+    /// Walks over the tokens of the macro's replacement.
+    fn check_body(&mut self, body: &[u8]) -> Checked {
+        // Most values are numbers and names, which hold none of these.
+        let is_special = |byte: &u8| matches!(byte, b'/' | b'#' | b'"' | b'\'' | 0x80..);
+        if !body.iter().any(is_special) {
+            return Ok(());
+        }
+        let (mut rest, mut previous) = (body, &b""[..]);
+        while let Some(token) = self.next_token(&mut rest)? {
+            if previous == b"#" && self.parameters.is_some() && !self.is_parameter(token) {
+                return Err(NO_PARAMETER);
+            }
+            if token == b"##" && previous.is_empty() {
+                return Err("its value starts with `##`");
+            }
+            previous = token;
+        }
+        match previous {
+            b"##" => Err("its value ends with `##`"),
+            b"#" if self.parameters.is_some() => Err(NO_PARAMETER),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_parameter(&self, token: &[u8]) -> bool {
+        let names = names_in(self.parameters.unwrap_or_default()).take(MAX_PARAMETERS);
+        let mut names = names.map(|name| match name.strip_suffix(b"...") {
+            Some(b"") => b"__VA_ARGS__",
+            shorter => shorter.unwrap_or(name).trim_ascii(),
+        });
+        names.any(|name| name == token)
+    }
+
+    /// Takes the next token from `rest`, passing over blanks and comments.
+    fn next_token<'t>(&mut self, rest: &mut &'t [u8]) -> Result<Option<&'t [u8]>, &'static str> {
+        loop {
+            *rest = rest.trim_ascii_start();
+            let length = match *rest {
+                [] | [b'/', b'/', ..] => return Ok(None),
+                [b'/', b'*', comment @ ..] => {
+                    let end = memchr::memmem::find(comment, b"*/");
+                    *rest = &comment[end.ok_or("a comment in it is never closed")? + 2..];
+                    continue;
+                }
+                [b'#', b'#', ..] => 2,
+                [quote @ (b'"' | b'\''), inside @ ..] => {
+                    let length = literal_length(*quote, inside);
+                    let is_empty_character = *quote == b'\'' && length == Some(2);
+                    self.note(Fault::BrokenLiteral, length.is_none() || is_empty_character);
+                    length.unwrap_or(rest.len())
+                }
+                _ => {
+                    let (first, width) = bstr::decode_utf8(*rest);
+                    let is_space = width > 1 && first.is_some_and(char::is_whitespace);
+                    self.note(Fault::UnicodeSpace, is_space);
+                    identifier_length(rest).max(width)
+                }
+            };
+            let token;
+            (token, *rest) = rest.split_at(length);
+            return Ok(Some(token));
+        }
+    }
+}
+
+const NO_PARAMETER: &str = "a `#` in it is not followed by a parameter";
+
+/// Searches of a parameter list stop here, so that a huge one takes linear time. C promises 127.
+const MAX_PARAMETERS: usize = 256;
+
+fn is_line_break(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+fn names_in(list: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    list.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)
+}
+
+/// The length of the name or number at the start of `text`. Clang allows `$` and any letter.
+pub(crate) fn identifier_length(text: &[u8]) -> usize {
+    let mut length = 0;
+    loop {
+        length += match text.get(length) {
+            Some(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$') => 1,
+            Some(0x80..) => match bstr::decode_utf8(&text[length..]) {
+                (Some(letter), width) if letter.is_alphanumeric() => width,
+                _ => return length,
+            },
+            _ => return length,
+        };
+    }
+}
+
+/// The length of a literal with both its quotes, given the text after the first.
+fn literal_length(quote: u8, inside: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    while *inside.get(at)? != quote {
+        at += if inside[at] == b'\\' { 2 } else { 1 };
+    }
+    Some(at + 2)
+}

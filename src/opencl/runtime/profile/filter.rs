@@ -1,0 +1,31 @@
+//! A Bloom filter of names. Nearly every macro has a name that no runtime cares about, and this
+//! says so without a search.
+
+/// The size of a filter, at which 1,500 names give one false hit in a hundred.
+pub(crate) const WORDS: usize = 512;
+
+/// The two bits that stand for a name.
+#[derive(Clone, Copy)]
+pub(crate) struct Bits([usize; 2]);
+
+impl Bits {
+    #[inline]
+    pub(crate) fn of(name: &[u8]) -> Self {
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        let mix = |hash: u64, &byte: &u8| (hash.rotate_left(5) ^ u64::from(byte)).wrapping_mul(ODD);
+        let hash = name.iter().fold(0, mix);
+        Self([hash >> 49, hash >> 34].map(|bits| bits as usize % (WORDS * 64)))
+    }
+
+    /// `false` means that the name was never added. An empty filter has no names.
+    #[inline]
+    pub(crate) fn are_in(self, filter: &[u64]) -> bool {
+        self.0
+            .iter()
+            .all(|bit| filter.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1))
+    }
+
+    pub(crate) fn add_to(self, filter: &mut [u64; WORDS]) {
+        self.0.iter().for_each(|bit| filter[bit / 64] |= 1 << (bit % 64));
+    }
+}
