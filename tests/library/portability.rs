@@ -57,6 +57,23 @@ fn splitting_and_quoting() {
 }
 
 #[test]
+fn names_and_sequences_that_the_language_keeps() {
+    for (text, expected) in [
+        ("-DX=??=", "aa"),
+        ("-DX=??= -Werror", "rr"),
+        ("-DX=a??b -Werror", "aa"),
+        ("-D__has_include=1 -Werror", "rr"),
+        ("-D_Pragma=1 -Werror", "rr"),
+        ("-Dand=1", "aa"),
+    ] {
+        assert_eq!(letters(&named("intel-cpu rusticl"), Stage::Build, text), expected, "{text:?}");
+    }
+    for text in ["-U__FILE__ -Werror", "-Dand=1 -cl-std=CLC++"] {
+        assert_eq!(letters(&[Runtime::Rusticl], Stage::Build, text), "r", "{text:?}");
+    }
+}
+
+#[test]
 fn options_and_values() {
     for (text, expected) in [
         ("-O1", "arrr"),

@@ -148,9 +148,7 @@ fn check_translations(text: &str, stage: Stage, from: Option<Runtime>) -> usize 
     let translator = from.map_or(translator, |from| translator.written_for(from));
     let meant = from.map_or(parser, |from| parser.runtime(from)).parse(text);
     // These glue the next definition to a macro that ends in a backslash, which nobody means.
-    if matches!(from, Some(Runtime::Amd | Runtime::Nvidia | Runtime::Oclgrind))
-        && text.contains('\\')
-    {
+    if matches!(from, Some(Runtime::Amd | Runtime::Nvidia)) && text.contains('\\') {
         return 0;
     }
     let check = |&runtime: &Runtime| {

@@ -28,6 +28,33 @@ const FLAWS: [Fault; 6] = [
     Fault::VariadicMacro,
 ];
 
+/// What follows `??` in a trigraph.
+const TRIGRAPHS: &[u8] = b"=/'()!<>-";
+
+/// The names that clang's preprocessor computes. No list of predefined macros shows them.
+const BUILT_IN: &[&str] = &[
+    "_Pragma",
+    "__BASE_FILE__",
+    "__COUNTER__",
+    "__DATE__",
+    "__FILE__",
+    "__FILE_NAME__",
+    "__INCLUDE_LEVEL__",
+    "__LINE__",
+    "__TIME__",
+    "__TIMESTAMP__",
+    "__has_attribute",
+    "__has_builtin",
+    "__has_c_attribute",
+    "__has_declspec_attribute",
+    "__has_extension",
+    "__has_feature",
+    "__has_include",
+    "__has_include_next",
+    "__has_warning",
+    "__is_identifier",
+];
+
 type Checked = Result<(), &'static str>;
 
 impl<'a> Definition<'a> {
@@ -46,6 +73,28 @@ impl<'a> Definition<'a> {
     /// Whether no compiler has anything to say about its form.
     pub(crate) fn is_flawless(&self) -> bool {
         self.error.is_none() && self.faults == 0
+    }
+
+    /// Whether it holds a sequence such as `??=`, which C replaces with another character.
+    pub(crate) fn has_trigraph(&self) -> bool {
+        self.value.windows(3).any(|three| three.starts_with(b"??") && TRIGRAPHS.contains(&three[2]))
+    }
+
+    /// Whether C++ has an operator of this name, which no macro may take there.
+    pub(crate) fn names_an_operator(&self) -> bool {
+        matches!(self.name, b"and" | b"and_eq" | b"bitand" | b"bitor" | b"compl" | b"not")
+            || matches!(self.name, b"not_eq" | b"or" | b"or_eq" | b"xor" | b"xor_eq")
+    }
+
+    /// Whether the preprocessor itself computes the macro of this name.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.name.starts_with(b"_") && BUILT_IN.iter().any(|name| name.as_bytes() == self.name)
+    }
+
+    /// Whether only a runtime's own use of its name could make it matter.
+    pub(crate) fn is_ordinary(&self) -> bool {
+        self.is_flawless()
+            && !(self.has_trigraph() || self.names_an_operator() || self.is_built_in())
     }
 
     /// Its faults. One that is not valid has no others.

@@ -264,6 +264,15 @@ impl Judge<'_> {
                 return self.errors.push(self.wording.definition(text, cause, outcome, span));
             }
         }
+        // A compiler that warns of one oddity among a value's tokens warns of this one too.
+        let oddity = self.rules.for_fault(Fault::BrokenLiteral, at).min(Outcome::Warns);
+        if definition.has_trigraph() && self.bites(oddity, None) {
+            let cause = "it holds a trigraph, which C replaces with another character";
+            return self.errors.push(self.wording.definition(text, cause, oddity, span));
+        }
+        if self.reserved_name(&definition, text, span) {
+            return;
+        }
         let collision = self.rules.profile.collision(&definition, self.rules.language);
         let (outcome, cause) = if collision.breaks_header {
             (Outcome::Fails, "the runtime's own header or any kernel uses that name")
@@ -280,6 +289,21 @@ impl Judge<'_> {
         }
     }
 
+    /// Reports a name that the language keeps from `-D` and `-U`, and returns whether it did.
+    fn reserved_name(&mut self, definition: &Definition<'_>, text: &[u8], span: Span) -> bool {
+        let Rules { profile, language, .. } = *self.rules;
+        let (outcome, cause) = if language.starts_with("CLC++") && definition.names_an_operator() {
+            (Outcome::Fails, "that name is an operator in C++")
+        } else if definition.is_built_in() && profile.guards_built_ins(language) {
+            (Outcome::Warns, "that name is built into the preprocessor")
+        } else {
+            return false;
+        };
+        let bites = self.bites(outcome, None);
+        self.errors.extend(bites.then(|| self.wording.definition(text, cause, outcome, span)));
+        bites
+    }
+
     fn is_undefined(&self, definition: &Definition<'_>) -> bool {
         self.past.undefined.as_ref().is_some_and(|names| Bits::of(definition.name).are_in(names))
     }
@@ -290,6 +314,8 @@ impl Judge<'_> {
         let outcome = self.rules.for_fault(Fault::MalformedDefinition, at);
         if let Some(cause) = name.error.filter(|_| self.bites(outcome, None)) {
             self.errors.push(self.wording.definition(text, cause, outcome, span));
+        } else {
+            self.reserved_name(&name, text, span);
         }
     }
 

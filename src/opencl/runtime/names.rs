@@ -63,6 +63,11 @@ impl Profile {
         Collision { redefines, is_overridden, breaks_header }
     }
 
+    /// Whether its compiler warns when a built-in macro is changed. One stands for them all.
+    pub(super) fn guards_built_ins(&self, language: &str) -> bool {
+        self.usages(b"__LINE__", None, language) >> Usage::Predefined as u8 & 1 == 1
+    }
+
     /// Whether `text` is an identifier that means nothing to the runtime.
     fn is_free(&self, text: &[u8], language: &str) -> bool {
         text.first().is_some_and(|first| !first.is_ascii_digit())

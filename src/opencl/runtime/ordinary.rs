@@ -65,7 +65,7 @@ impl<'a> Sieve<'a> {
         for token in tokens.clone() {
             if token.row()? == OptionId::Define.row() {
                 let value = token.value?.decode();
-                let definition = Some(Definition::read(&value)).filter(Definition::is_flawless)?;
+                let definition = Some(Definition::read(&value)).filter(Definition::is_ordinary)?;
                 let bits = Bits::of(definition.name);
                 let is_reserved = self.filters.iter().any(|filter| bits.are_in(filter));
                 if value.len() > 1 && !is_reserved && !self.hides_option(&value) {
