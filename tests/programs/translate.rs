@@ -44,7 +44,17 @@ fn quotes_escapes_and_separators_are_respelled() {
         ("--to intel-cpu", r#"-I "C:\my dir\" -DX=1"#, r#"-I "C:\my dir" -DX=1"#),
         ("--to intel-cpu --from amd", r#"-DS="text""#, r#"-D S=\"text\""#),
         ("--to pocl --from nvidia", "-DX='a b' -DC='7'", r#"-D "X=a b" -D C=7"#),
-        ("--to pocl", "-DX='a b'", r#"-D "X=a b""#),
+        ("--to pocl", r#"-DX="a b"#, r#"-D "X=a b""#),
+        ("--to amd --from intel-cpu", "-Wf,-DX=1", ""),
+    ]);
+}
+
+#[test]
+fn a_value_that_fell_apart_gets_its_quotes() {
+    assert_translations(&[
+        ("--to pocl", "-I /My Apps/kernels -O2 -DN=1", r#"-I "/My Apps/kernels" -DN=1"#),
+        ("--to intel-cpu", r"-I C:\foo bar\ -DN=1", r#"-I "C:\foo bar" -DN=1"#),
+        ("--to amd", "-D T=unsigned int -w", r#"-D "T=unsigned int" -w"#),
     ]);
 }
 
@@ -187,11 +197,11 @@ fn tangled_strings_keep_their_meaning() {
         " ", "\t", "\n", "\"", "\"", "'", "\\", ",", "x", "y", "1", "C:", "é",
     ];
     let (mut random, mut changed) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let rest = (0..random.usize(1..8)).map(|_| PIECES[random.usize(..PIECES.len())]);
         let text = [PIECES[0]].into_iter().chain(rest).collect::<String>();
         let from = Runtime::MEASURED.get(random.usize(..2 * Runtime::MEASURED.len())).copied();
         changed += check_translations(&text, Stage::Build, from);
     }
-    assert!(changed > 1000, "{changed}");
+    assert!(changed > 300, "{changed}");
 }

@@ -22,6 +22,8 @@ pub enum Change {
         /// Why that cannot change a kernel's results.
         reason: Omission,
     },
+    /// A path or a macro that was split at its spaces got the quotes that it lacked.
+    Rejoined,
     /// Tabs, line breaks, runs of spaces or empty words between options became single spaces.
     Separators,
     /// The options that make a library were moved to the front.
@@ -49,6 +51,7 @@ impl fmt::Display for Change {
             Self::LeftOut { written, reason } => {
                 write!(f, "{} is left out: {reason}", Quoted(written))
             }
+            Self::Rejoined => f.write_str("a value that was split at its spaces is put in quotes"),
             Self::Separators => f.write_str("single spaces separate the options"),
             Self::Order => f.write_str("the options that make a library come first"),
         }

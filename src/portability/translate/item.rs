@@ -60,6 +60,13 @@ impl Item {
         items
     }
 
+    /// Whether the default reading takes the words for another option. A runtime that lacks `-Wf,`
+    /// reads `-Wf,x` as a `-W`.
+    pub(super) fn is_mistakable(&self) -> bool {
+        let option = self.option.filter(|option| matches!(option.info().kind, Kind::Name));
+        option.is_some_and(|it| with_meaning(&self.words, |read| read.is_given(it)) != Ok(true))
+    }
+
     /// Whether the string means the same without this item.
     pub(super) fn is_idle(&self) -> bool {
         let later = self.successor.as_deref().map_or(&[][..], Vec::as_slice);

@@ -15,6 +15,7 @@ use item::Item;
 use search::Search;
 
 use super::check::{verdict, whole_reading};
+use super::rejoin::rejoin;
 use super::{Runtime, Verdict};
 use crate::{OptionId, Options, Parser, Stage, Unknown};
 
@@ -53,6 +54,13 @@ pub struct Translation {
     pub changes: Vec<Change>,
     /// What the reader should know besides, in sentences.
     pub notes: Vec<String>,
+}
+
+impl Translation {
+    fn after_rejoining(mut self) -> Self {
+        self.changes.insert(0, Change::Rejoined);
+        self
+    }
 }
 
 /// Why no string means the same on the runtime. `Display` gives the reason.
@@ -97,17 +105,13 @@ impl Translator {
         to: Runtime,
     ) -> Result<Translation, NoTranslation> {
         let text = text.as_ref();
+        if let Some(mended) = self.rejoined(text) {
+            return self.translate(mended, to).map(Translation::after_rejoining);
+        }
         let (meant, guess) = self.meaning(text, to)?;
         let mut translation = match verdict(self.parser().runtime(to), text, Some(&meant)) {
             Verdict::Accepted => Translation { text: text.into(), ..Translation::default() },
-            _ => {
-                let found =
-                    Search::new(self.stage, &[to]).translate(text, Item::all_of(text, &meant))?;
-                // The same word can be one option to its author's runtime and another to this one.
-                let reason =
-                    || NoTranslation(format!("{to} takes one of the words for another option"));
-                Some(found).filter(|found| !found.changes.is_empty()).ok_or_else(reason)?
-            }
+            _ => Search::new(self.stage, &[to]).translate(text, Item::all_of(text, &meant))?,
         };
         let guess = guess.filter(|&runtime| runtime != to);
         let guess = guess.map(|runtime| format!("{runtime}'s reading is taken as what was meant"));
@@ -121,6 +125,9 @@ impl Translator {
     /// all others stay, unknown ones too. There is none for a string that cannot be read.
     pub fn safest_spelling(self, text: impl AsRef<[u8]>) -> Option<Translation> {
         let text = text.as_ref();
+        if let Some(mended) = self.rejoined(text) {
+            return self.safest_spelling(mended).map(Translation::after_rejoining);
+        }
         let meant = self.author().unknown(Unknown::HandBack).parse_bytes(text).ok()?;
         Some(Search::new(self.stage, Runtime::CURRENT).safest(text, Item::all_of(text, &meant)))
     }
@@ -132,6 +139,13 @@ impl Translator {
     /// The parser that reads a string as it was meant.
     fn author(self) -> Parser {
         self.written_for.map_or(self.parser(), |runtime| self.parser().runtime(runtime))
+    }
+
+    /// The string with quotes round a value that fell apart without them, if that is its only
+    /// fault. No runtime takes such a string, so it has no other meaning.
+    fn rejoined(self, text: &[u8]) -> Option<Vec<u8>> {
+        let is_readable = |text: &[u8]| self.author().parse_bytes(text).is_ok();
+        if is_readable(text) { None } else { rejoin(text, self.stage).filter(|it| is_readable(it)) }
     }
 
     /// What was meant. If the default reading refuses the string, that is what the runtimes that

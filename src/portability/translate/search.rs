@@ -160,6 +160,9 @@ impl<'a> Search<'a> {
 
     /// Why one item does not work in this spelling, wherever in a string it stands.
     fn objection_to(&self, item: &Item, spelling: &[u8]) -> Option<Objection> {
+        if item.is_mistakable() {
+            return Some(Objection::Misread("it can be taken for another option".into()));
+        }
         // An option after the one on trial shows up a spelling that swallows its neighbour.
         let followed = || {
             let neighbour = (self.stage != Stage::Link).then_some(OptionId::NoWarnings.name())?;

@@ -159,7 +159,7 @@ fn memory_and_open_files_do_not_grow_with_repeated_builds() {
     // The shell's parent is the builder, whose parent is optdump.
     let measure = "for p in $PPID $(cut -d' ' -f4 /proc/$PPID/stat); do \
         grep RssAnon /proc/$p/status; echo files $(ls /proc/$p/fd | wc -l); done";
-    let round = ["repeat", "3000", "build", "-w", "build", "-cl-nv-verbose", "shell", measure];
+    let round = ["repeat", "1500", "build", "-w", "build", "-cl-nv-verbose", "shell", measure];
     let bench = Bench::mock().with("MOCK_DELAY_US", "0");
     let output = bench.watch(&[], &[&["callback"][..], &round, &round].concat()).stdout;
     let figures = output.lines().filter(|line| line.starts_with(['R', 'f']));

@@ -81,7 +81,6 @@ pub fn to_json(outcome: &Result<Translation, NoTranslation>) -> Json {
 }
 
 /// A translation as lines for `optdump check`. Where there is none, the verdict has said why.
-#[allow(dead_code)]
 pub fn summary(outcome: &Result<Translation, NoTranslation>) -> Vec<String> {
     let Ok(translation) = outcome else { return vec![] };
     let text = match &*translation.text {
