@@ -11,6 +11,7 @@ use clopts::portability::{self, Runtime};
 use clopts::{Bucket, Compare, Options, Stage};
 use divan::Bencher;
 use support::inputs;
+use test_tables::acme;
 
 const SCALES: [usize; 2] = [1, 10];
 
@@ -48,6 +49,8 @@ benches! {
     parse_flags: inputs::flags => |text| black_box(&clopts::parse(text)).is_ok();
     parse_quoted: inputs::quoted => |text| black_box(&clopts::parse(text)).is_ok();
     parse_as_runtime: macros => |text| clopts::Parser::new().runtime(Runtime::Pocl).parse(text).is_ok();
+    parse_composed: macros => |text| black_box(&acme::parse(text)).is_ok();
+    parse_with_owners: macros => |text| clopts::Parser::new().owners(clopts::Owners::NVIDIA).parse(text).is_ok();
     parse_translator: inputs::translator => |text| clopts::spirv::parse(text).unwrap().extension().count();
     buckets: macros => |text| {
         let options = parse(text);

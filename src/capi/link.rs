@@ -37,8 +37,8 @@ fn link(link: &Outcome, modules: &[(&Outcome, Option<&Outcome>)]) -> Option<Box<
     }
     let calls: Vec<_> = merged.iter().filter_map(Outcome::call).collect();
     let mut linked = link.duplicate();
-    linked.conflicts = conflicts(&calls, |row| options.parsed.table.option(row).name);
-    linked.modules = merged;
+    let conflicts = conflicts(&calls, |row| options.parsed.table.option(row).name);
+    linked.adopt(merged, conflicts);
     Some(linked)
 }
 
@@ -66,7 +66,7 @@ unsafe extern "C" fn clopts_link(
 #[unsafe(no_mangle)]
 unsafe extern "C" fn clopts_linked_module(linked: *const Outcome, index: usize) -> *const Outcome {
     // SAFETY: the header asks for null or a live result.
-    unsafe { ask(linked, ptr::null(), |outcome| outcome.modules.get(index).map(ptr::from_ref)) }
+    unsafe { ask(linked, ptr::null(), |outcome| outcome.module(index).map(ptr::from_ref)) }
 }
 
 #[unsafe(no_mangle)]

@@ -40,13 +40,19 @@ pub(super) struct Outcome {
     verdict: Verdict,
     /// One bit for each kind of warning that is kept out of the log.
     muted: u64,
-    pub modules: Vec<Outcome>,
-    pub conflicts: Vec<Conflict<&'static str>>,
-    /// What this was before each change, first things first. Their strings must stay alive.
-    earlier: Vec<Outcome>,
+    relatives: Option<Box<Relatives>>,
     /// Nearly every caller wants this one, and many want nothing else.
     frontend: OnceLock<StringList>,
     strings: OnceLock<Box<Strings>>,
+}
+
+/// The other results that one keeps. Few have any, and a small result is faster to allocate.
+#[derive(Default)]
+struct Relatives {
+    modules: Vec<Outcome>,
+    conflicts: Vec<Conflict<&'static str>>,
+    /// What it was before each change, from the first. Their strings must stay alive.
+    earlier: Vec<Outcome>,
 }
 
 #[derive(Default)]
@@ -69,15 +75,7 @@ impl Outcome {
     #[inline(always)]
     fn new(verdict: Verdict, muted: u64) -> Box<Self> {
         let (frontend, strings) = (OnceLock::new(), OnceLock::new());
-        Box::new(Self {
-            verdict,
-            muted,
-            modules: vec![],
-            conflicts: vec![],
-            earlier: vec![],
-            frontend,
-            strings,
-        })
+        Box::new(Self { verdict, muted, relatives: None, frontend, strings })
     }
 
     /// Reads a request, for `table` or else for the table of all vendors.
@@ -145,9 +143,21 @@ impl Outcome {
     /// Takes on other options, and keeps alive what has been handed out.
     pub(super) fn replace(&mut self, changed: Self) {
         let mut old = mem::replace(self, changed);
-        (self.modules, self.earlier) = (mem::take(&mut old.modules), mem::take(&mut old.earlier));
-        self.conflicts.clone_from(&old.conflicts);
-        self.earlier.push(old);
+        self.relatives = old.relatives.take();
+        self.relatives.get_or_insert_default().earlier.push(old);
+    }
+
+    /// Makes this the result of a link.
+    pub(super) fn adopt(&mut self, modules: Vec<Self>, conflicts: Vec<Conflict<&'static str>>) {
+        self.relatives = Some(Box::new(Relatives { modules, conflicts, earlier: Vec::new() }));
+    }
+
+    pub(super) fn module(&self, index: usize) -> Option<&Self> {
+        self.relatives.as_ref()?.modules.get(index)
+    }
+
+    fn conflicts(&self) -> impl Iterator<Item = &Conflict<&'static str>> {
+        self.relatives.iter().flat_map(|relatives| &relatives.conflicts)
     }
 
     #[inline]
@@ -183,7 +193,8 @@ impl Outcome {
 
     /// The log is about what the application wrote, whatever the runtime has changed since.
     pub(super) fn log(&self) -> Option<&CStr> {
-        let first = self.earlier.first().unwrap_or(self);
+        let first =
+            self.relatives.as_ref().and_then(|relatives| relatives.earlier.first()).unwrap_or(self);
         lazy(&first.strings().log, || {
             let warnings = match &first.verdict {
                 Verdict::Refused(_, log) => return Some(log.clone()),
@@ -193,7 +204,7 @@ impl Outcome {
                 Verdict::Own(call, _) => ().warnings(call, self.muted),
             };
             let warnings = (!warnings.is_empty()).then(|| format!("{warnings}\n"));
-            let conflicts = self.conflicts.iter().map(|conflict| format!("warning: {conflict}\n"));
+            let conflicts = self.conflicts().map(|conflict| format!("warning: {conflict}\n"));
             Some(warnings.into_iter().chain(conflicts).collect::<String>())
         })
     }
@@ -241,7 +252,7 @@ impl Outcome {
     }
 
     pub(super) fn conflicting_options(&self) -> Option<&StringList> {
-        let names = self.conflicts.iter().map(|conflict| conflict.option);
+        let names = self.conflicts().map(|conflict| conflict.option);
         let make = || StringList::new(0, names, |name, text| text.extend(name.bytes()));
         Some(self.strings().conflicting_options.get_or_init(make))
     }

@@ -26,14 +26,16 @@ impl StringList {
         append: impl Fn(T, &mut Vec<u8>),
     ) -> Self {
         let mut text = Vec::with_capacity(bytes + 64);
-        let mut starts = Vec::with_capacity(bytes / 12 + 8);
+        // The buffer may still move, so until it is whole these hold only offsets into it.
+        let mut pointers = Vec::<*const c_char>::with_capacity(bytes / 8 + 8);
         items.for_each(|item| {
-            starts.push(text.len());
+            pointers.push(ptr::without_provenance(text.len()));
             append(item, &mut text);
             text.push(0);
         });
-        let mut pointers: Vec<_> =
-            starts.into_iter().map(|start| text.as_ptr().wrapping_add(start).cast()).collect();
+        for pointer in &mut pointers {
+            *pointer = text.as_ptr().wrapping_add(pointer.addr()).cast();
+        }
         pointers.push(ptr::null());
         Self { _text: text, pointers }
     }

@@ -3,7 +3,7 @@
 use super::parsed::Parsed;
 use crate::engine::lex::input::Span;
 use crate::engine::lex::tokens::Token;
-use crate::engine::table::row::{Action, Attributes};
+use crate::engine::table::row::Action;
 use crate::engine::table::{Row, Table};
 
 /// The rows that an occurrence of `row` writes to, with the action if it does so as an alias.
@@ -12,11 +12,8 @@ pub(crate) fn targets(
     row: Option<Row>,
     has_text: bool,
 ) -> impl Iterator<Item = (Row, Option<Action>)> + use<> {
-    let alias = row.map(|row| table.option(row)).filter(|info| info.has(Attributes::ALIAS));
-    let has_value = has_text || alias.is_some_and(|alias| alias.bare.is_some());
-    let expansion = (alias.into_iter().flat_map(|alias| alias.effects))
-        .filter(move |effect| effect.action != Action::Pass || has_value)
-        .map(|effect| (effect.target, Some(effect.action)));
+    let effects = row.map(|row| table.option(row).expansion(has_text)).into_iter().flatten();
+    let expansion = effects.map(|effect| (effect.target, Some(effect.action)));
     row.map(|row| (row, None)).into_iter().chain(expansion)
 }
 

@@ -159,8 +159,7 @@ impl State {
             self.marks.push(Mark::new(row, value, context.first_piece), || reader.place());
         }
         if info.has(Attributes::ALIAS) {
-            let has_value = value.is_some() || info.bare.is_some();
-            self.expand(context, info, has_value.then(|| reader.place()));
+            self.expand(context, info, value.is_some(), reader.place());
         } else if info.has(Attributes::STORED) {
             self.note_order(row, info);
             self.store(context, row, number.unwrap_or_else(|| reader.place().0 as i64));
@@ -205,16 +204,15 @@ impl State {
         }
     }
 
-    /// `value` is where the alias's own value is read from, if it has one.
     #[inline(never)]
-    fn expand(&mut self, context: Context<'_>, alias: &OptionInfo, value: Option<Place>) {
-        for effect in alias.effects {
+    fn expand(&mut self, context: Context<'_>, alias: &OptionInfo, has_text: bool, place: Place) {
+        for effect in alias.expansion(has_text) {
             let (row, info) = (effect.target, context.table.option(effect.target));
-            let number = match (effect.action, value) {
-                (Action::Set(number), _) => number,
-                (Action::Or(bits), _) => self.number(context.table, row).unwrap_or(0) | bits,
-                (Action::Pass, Some(place)) => place.0 as i64,
-                (Action::Pass | Action::Enable(_), _) => continue,
+            let number = match effect.action {
+                Action::Set(number) => number,
+                Action::Or(bits) => self.number(context.table, row).unwrap_or(0) | bits,
+                Action::Pass => place.0 as i64,
+                Action::Enable(_) => continue,
             };
             self.give(row, info);
             self.note_order(row, info);

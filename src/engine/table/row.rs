@@ -143,6 +143,17 @@ impl OptionInfo {
         self.attributes.intersects(attributes)
     }
 
+    /// What one occurrence does as an alias. It passes text on only if it has some, or a bare value.
+    #[inline]
+    pub(crate) fn expansion(
+        &self,
+        has_text: bool,
+    ) -> impl Iterator<Item = &'static Effect> + use<> {
+        let (effects, has_value) = (self.effects, has_text || self.bare.is_some());
+        let effects = if self.has(Attributes::ALIAS) { effects } else { &[] };
+        effects.iter().filter(move |effect| effect.action != Action::Pass || has_value)
+    }
+
     /// Whether the row is a flag that is another name for one value of another option.
     #[inline]
     pub(crate) fn is_synonym(&self) -> bool {
