@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
-use crate::{COMPILER, Folder, OPTDUMP, optdump, root};
+use crate::{COMPILER, Folder, OPTDUMP, Run, blocks, optdump, root};
 
 fn read(path: &str) -> String {
     fs::read_to_string(root().join(path)).unwrap().replace("\r\n", "\n")
@@ -38,6 +38,41 @@ fn console_examples_are_current() {
         }
     }
     assert!(checked >= 5);
+}
+
+#[test]
+#[ignore = "needs bash"]
+fn the_recipe_for_scripts_stops_at_a_refusal_and_evaluates_nothing() {
+    let [recipe] = &blocks("docs/optdump.md", "bash")[..] else { panic!("a recipe is untested") };
+    let script = format!(
+        "optdump() {{ \"$OPTDUMP\" \"$@\"; }}; clang() {{ printf '[%s]' \"$@\"; }}; {recipe}"
+    );
+    let folder = Folder::with(&[]);
+    let run = |options| {
+        Run::of(
+            folder
+                .command("bash")
+                .args(["-c", &script])
+                .env("OPTDUMP", OPTDUMP)
+                .env("options", options),
+        )
+    };
+    assert_eq!(run("-I \"a $(b)\" -DX=`c`;d").succeeds().stdout, "[-c][-Ia $(b)][-DX=`c`;d][k.cl]");
+    assert_eq!(run("--help").succeeds().stdout, "[-c][k.cl]");
+    assert_eq!(run("-nonsense").fails(1, "unknown option").stdout, "");
+}
+
+#[test]
+#[ignore = "needs bash, make and a C compiler"]
+fn the_path_for_runtime_authors_works() {
+    for transcript in blocks("docs/runtime.md", "console") {
+        let (commands, shown): (Vec<_>, Vec<_>) =
+            transcript.lines().partition(|line| line.starts_with("$ "));
+        let script: String = commands.iter().map(|line| format!("{}\n", &line[2..])).collect();
+        let mut bash = std::process::Command::new("bash");
+        bash.current_dir(root()).env("CARGO_TARGET_DIR", "target").args(["-ec", &script]);
+        assert_eq!(Run::of(&mut bash).succeeds().stdout.lines().collect::<Vec<_>>(), shown);
+    }
 }
 
 #[test]

@@ -114,3 +114,10 @@ impl Folder {
 fn optdump(args: &[&str]) -> Run {
     Folder::with(&[("device.txt", DEVICE)]).run(OPTDUMP, args)
 }
+
+/// The text of each fenced block of one language in a page of the manual.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(root().join(page)).unwrap();
+    let fence = format!("```{language}\n");
+    text.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
+}
