@@ -23,7 +23,7 @@ pub struct Names {
 pub struct Name {
     /// The name without its dash.
     pub key: &'static str,
-    /// The [`sample`] of the key.
+    /// Four words of the key, for hashing and comparing it.
     pub sample: [u64; 4],
     /// What it stands for.
     pub spelling: Spelling,
