@@ -12,7 +12,7 @@ use super::string_list::StringList;
 use super::table::BuiltTable;
 use crate::engine::private::help;
 use crate::engine::{Diagnostics, Entry, Row};
-use crate::standard::{Call, Conflict, Reading, Request};
+use crate::standard::{AsMeant, Call, Conflict, Reading, Request};
 use crate::{Bucket, Error, Options, Parser, TABLE};
 
 const CL_INVALID_VALUE: i32 = -30;
@@ -92,7 +92,7 @@ impl Outcome {
         };
         let read = match &mut outcome.verdict {
             Verdict::Shipped(options) => parser.reading.read(&mut options.call),
-            Verdict::Own(call, _) => ().read(call),
+            Verdict::Own(call, _) => AsMeant.read(call),
             Verdict::Refused(..) => Ok(()),
         };
         read.map_or_else(Self::refused, |()| outcome)
@@ -112,7 +112,7 @@ impl Outcome {
         match &self.verdict {
             Verdict::Shipped(options) => Self::refused(options.parser.refuse(errors)),
             _ => Self::refused(
-                ().refuse(self.call().map(|call| call.stage).unwrap_or_default(), errors),
+                AsMeant.refuse(self.call().map(|call| call.stage).unwrap_or_default(), errors),
             ),
         }
     }
@@ -201,7 +201,7 @@ impl Outcome {
                 Verdict::Shipped(options) => {
                     options.parser.reading.warnings(options.call(), self.muted)
                 }
-                Verdict::Own(call, _) => ().warnings(call, self.muted),
+                Verdict::Own(call, _) => AsMeant.warnings(call, self.muted),
             };
             let warnings = (!warnings.is_empty()).then(|| format!("{warnings}\n"));
             let conflicts = self.conflicts().map(|conflict| format!("warning: {conflict}\n"));

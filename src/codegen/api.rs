@@ -23,7 +23,7 @@ pub(super) fn emit(table: &Table, is_opencl: bool, embedded: bool) -> String {
         (!is_opencl && !table.buckets.is_empty(), include_str!("templates/buckets.rs.in")),
         (is_opencl, include_str!("templates/opencl_parser.rs.in")),
         (is_opencl, include_str!("templates/opencl_options.rs.in")),
-        (is_opencl && !embedded, "\ntype Reading = ();\n"),
+        (is_opencl && !embedded, "\ntype Reading = ::clopts::standard::private::AsMeant;\n"),
         (is_opencl && has("define"), include_str!("templates/define.rs.in")),
         (is_opencl && has("cl_std"), include_str!("templates/language.rs.in")),
         (

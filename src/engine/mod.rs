@@ -54,7 +54,7 @@ pub(crate) use lex::text::Text;
 pub(crate) use lex::tokens::{Reader, Token, TokenKind};
 pub(crate) use parse::parsed::Parsed;
 pub(crate) use parse::raw::Raw;
-pub(crate) use parse::{items, occurrence, origin, pass, warnings};
+pub(crate) use parse::{items, occurrence, pass, warnings};
 pub(crate) use table::bits;
 pub use {lex::dialect::Unknown, lex::input::Layer};
 

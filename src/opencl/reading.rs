@@ -4,14 +4,14 @@ use super::runtime::advice::CompilerAdvice;
 use super::runtime::{BUILD_FAILURES, Runtime};
 use super::warnings::Advice;
 use crate::engine::{Code, Diagnostics, Severity};
-use crate::standard::{Call, Error, Reading, Stage, warnings};
+use crate::standard::{AsMeant, Call, Error, Reading, Stage, warnings};
 
 impl Reading for Option<Runtime> {
     const AS_MEANT: Self = None;
 
     #[inline]
     fn read(self, call: &mut Call<'_>) -> Result<(), Error> {
-        let Some(runtime) = self else { return ().read(call) };
+        let Some(runtime) = self else { return AsMeant.read(call) };
         let errors = runtime.read(call);
         if errors.is_empty() {
             return Ok(());

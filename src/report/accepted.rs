@@ -6,6 +6,7 @@
 use serde_json::{Value as Json, json};
 
 use super::json;
+use crate::engine::parse::origin;
 use crate::engine::private::help;
 use crate::engine::{
     Attributes, Diagnostics, Escaped, Origin, Parsed, Row, Setting, Value, origin,

@@ -76,12 +76,12 @@ impl<'a> Request<'a> {
     /// Reads the input as its author meant it.
     pub fn read<const CELLS: usize>(self) -> Result<Call<'a, [u64; CELLS]>, Diagnostics> {
         let mut call = self.unread();
-        ().read(&mut call).map_err(|error| error.diagnostics)?;
+        AsMeant.read(&mut call).map_err(|error| error.diagnostics)?;
         Ok(call)
     }
 }
 
-/// Whose rules a string is read by. `()` stands for what its author meant.
+/// Whose rules a string is read by.
 pub trait Reading: Copy {
     /// The value for what the author meant.
     const AS_MEANT: Self;
@@ -107,8 +107,12 @@ pub trait Reading: Copy {
     }
 }
 
-impl Reading for () {
-    const AS_MEANT: Self = ();
+/// The reading that gives what the author of a string meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AsMeant;
+
+impl Reading for AsMeant {
+    const AS_MEANT: Self = Self;
 }
 
 /// The options of one call, in any OpenCL table. Generated code wraps it in typed methods.

@@ -29,7 +29,7 @@ pub use stage::Stage;
 pub use version::Version;
 
 #[cfg(feature = "opencl")]
-pub(crate) use call::Reading;
+pub(crate) use call::{AsMeant, Reading};
 pub(crate) use call::{Call, Request};
 
 /// A parser for the standard's options and nothing else, for a runtime that has none of its own.
@@ -49,7 +49,7 @@ pub mod only {
 /// What generated code needs. It changes together with the generator.
 #[doc(hidden)]
 pub mod private {
-    pub use super::call::{Call, Reading, Request, Settings};
+    pub use super::call::{AsMeant, Call, Reading, Request, Settings};
     pub use super::link::conflicts;
 }
 

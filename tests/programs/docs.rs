@@ -30,6 +30,13 @@ fn console_examples_are_current() {
     let mut checked = 0;
     for path in ["README.md", "docs/optdump.md", "docs/portability.md", "docs/llvm-spirv.md"] {
         for example in read(path).split("```console\n$ optdump ").skip(1) {
+            // That needs a runtime, so it is compared with the page that is run against one.
+            if example.starts_with("run ") {
+                let tested = read("docs/run.md");
+                let shown = format!("$ optdump {}", example.split_once("```").unwrap().0);
+                assert!(shown.split("...\n").all(|part| tested.contains(part)), "in {path}");
+                continue;
+            }
             let (command, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
             let args = shlex::split(command).unwrap();
             let run = optdump(&args.iter().map(String::as_str).collect::<Vec<_>>());

@@ -2,7 +2,6 @@
 
 use super::quoting::{Backslash, Blanks, DoubleQuotes, Quoting, Role, SingleQuotes, is_blank};
 use super::scan::Specials;
-use super::text::Text;
 
 /// Why a word cannot be decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +71,9 @@ enum Progress {
 
 /// The outcome of decoding a word to its end.
 pub(crate) struct Decoded<'a> {
-    pub text: Text<'a>,
+    /// The text as it lies in the source, and the rules for decoding it if it still needs that.
+    pub written: &'a [u8],
+    pub rules: Option<Rules>,
     /// Where the next word may start.
     pub end: usize,
     /// Whether the source held more than the closing of a quote that was open at the start.
@@ -126,13 +127,14 @@ impl<'a> Decoder<'a> {
         let adds_spaces =
             double == DoubleQuotes::BecomeSpaces || backslash == Backslash::EscapesSpaces;
         let is_in_source = length == 0 || !adds_spaces;
-        let text = match first.unwrap_or(end)..end {
-            whole if whole.len() == length && is_in_source => Text::plain(&self.source[whole]),
-            _ => Text::encoded(&self.source[self.start..self.at], self.rules),
+        let (written, rules) = match first.unwrap_or(end)..end {
+            whole if whole.len() == length && is_in_source => (&self.source[whole], None),
+            _ => (&self.source[self.start..self.at], Some(self.rules)),
         };
         let unclosed = self.open_quote.is_some() && !self.rules.quoting.end_closes_quote;
         Decoded {
-            text,
+            written,
+            rules,
             end: self.at,
             is_written: self.at - self.start > usize::from(self.rules.open_quote.is_some()),
             fault: self.fault.or(unclosed.then_some(QuoteFault::Unclosed)),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::decoder::{self, Decoder, HEAD_BYTES, Rules};
+use super::decoder::{self, Decoded, Decoder, HEAD_BYTES, Rules};
 use super::quoting::{Quoting, Role};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,13 @@ pub(crate) enum Encoding {
     Quoted,
     /// A decoder.
     Ruled(Rules),
+}
+
+impl<'a> From<Decoded<'a>> for Text<'a> {
+    #[inline(always)]
+    fn from(Decoded { written, rules, .. }: Decoded<'a>) -> Self {
+        rules.map_or(Self::plain(written), |rules| Self::encoded(written, rules))
+    }
 }
 
 impl<'a> Text<'a> {
@@ -127,7 +134,7 @@ impl<'a> Text<'a> {
         match self.rules() {
             None => (Self::plain(first), rest.map(Self::plain)),
             Some(rules) => (
-                Decoder::new(first, 0, rules).finish().text,
+                Decoder::new(first, 0, rules).finish().into(),
                 rest.map(|rest| Self::encoded(rest, rules.after_item(first))),
             ),
         }

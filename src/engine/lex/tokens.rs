@@ -238,8 +238,8 @@ impl<'a> Reader<'a> {
         let role = row.map_or(Role::Name, |row| Role::of(&self.table.option(row).kind));
         match self.words.finish(decoder.after_name(found.length(), role)) {
             Decoded { fault: Some(fault), .. } => Some((TokenKind::BadQuoting(fault), None)),
-            Decoded { text, is_written, .. } => {
-                self.complete(Named { found, rest: text, has_rest: is_written })
+            decoded @ Decoded { is_written, .. } => {
+                self.complete(Named { found, rest: decoded.into(), has_rest: is_written })
             }
         }
     }
@@ -292,7 +292,7 @@ impl<'a> Reader<'a> {
                         Decoded { fault: Some(fault), .. } => {
                             return (TokenKind::BadQuoting(fault), None);
                         }
-                        decoded => decoded.text,
+                        decoded => decoded.into(),
                     }
                 }
                 Word::End => return (missing, None),

@@ -103,7 +103,7 @@ impl<'a> Words<'a> {
         })?;
         let ends_string = self.quoting.empty_words == EmptyWords::EndString;
         let end = if ends_string { self.text.len() } else { word.end };
-        (word.text.is_empty() && word.fault.is_none()).then(|| end - start)
+        (word.written.is_empty() && word.fault.is_none()).then(|| end - start)
     }
 
     fn next_split(&mut self, piece: usize, base: usize) -> Word<'a> {
