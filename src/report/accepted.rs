@@ -8,9 +8,7 @@ use serde_json::{Value as Json, json};
 use super::json;
 use crate::engine::parse::origin;
 use crate::engine::private::help;
-use crate::engine::{
-    Attributes, Diagnostics, Escaped, Origin, Parsed, Row, Setting, Value, origin,
-};
+use crate::engine::{Attributes, Diagnostics, Escaped, Origin, Parsed, Row, Setting, Value};
 use crate::standard::{CacheKey, Macro};
 use crate::{Bucket, Options, spirv};
 

@@ -1,9 +1,6 @@
 //! The rules for blanks, quotes and backslashes. A runtime's profile states them by these names.
 
-#![cfg_attr(
-    not(feature = "profiles"),
-    allow(dead_code, reason = "only profiles choose some rules")
-)]
+#![allow(dead_code, reason = "only profiles choose some rules, and the build script uses few")]
 
 use crate::engine::table::row::Kind;
 

@@ -4,7 +4,6 @@
 #[allow(dead_code, reason = "the library uses the rest")]
 #[path = "profile/mod.rs"]
 mod profile;
-#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "../../engine/lex/quoting.rs"]
 mod quoting;
 
