@@ -8,7 +8,13 @@ use clopts::codegen::Generator;
 fn main() {
     Generator::new("../data/toy.ron").run();
     Generator::new("../data/released/options.def.ron").extend("../data/released/vendors.ron").run();
-    Generator::standard().vendor("NVIDIA").pick("-W").pick("-save-temps").without("-x").extend("../data/acme.ron").run();
+    Generator::standard()
+        .vendor("NVIDIA")
+        .pick("-W")
+        .pick("-save-temps")
+        .without("-x")
+        .extend("../data/acme.ron")
+        .run();
 
     let row = |n| match n % 2 {
         0 => format!("(name: \"--flag{n}\", to: \"out\", help: \"A flag.\"),\n"),

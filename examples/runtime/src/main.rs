@@ -16,7 +16,8 @@ fn main() {
             if let Some(help) = options.help() {
                 print!("{help}");
             }
-            let arguments: Vec<OsString> = options.bucket(Bucket::Frontend).map(Into::into).collect();
+            let arguments: Vec<OsString> =
+                options.bucket(Bucket::Frontend).map(Into::into).collect();
             println!("clang {arguments:?}, for {} lanes", options.lanes());
         }
         Err(error) => println!("return {}, with this log:\n{error}", error.cl_error()),
