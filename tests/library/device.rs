@@ -158,7 +158,7 @@ fn command_lines() {
             commands(&device, product, text).unwrap();
         format!(
             "{text}\n{}\n{translator:?} {linker:?}\n{notes:#?}",
-            clang.join(" ".as_ref()).display()
+            clang.join(" ".as_ref()).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
         )
     };
     insta::assert_snapshot!(jobs.map(show).join("\n\n"));

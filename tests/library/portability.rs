@@ -366,3 +366,11 @@ fn advice_does_not_decide() {
     assert!(report.is_portable() && report.rewrite.is_none());
     assert!(matches!(report.advice.last(), Some((Runtime::Khronos(_), Verdict::Refused(_)))));
 }
+
+#[test]
+fn a_macro_that_an_option_defines_cannot_change_under_werror() {
+    let is_taken = |text| clopts::Parser::new().runtime(Runtime::Pocl).parse(text).is_ok();
+    assert!(!is_taken("-D__FAST_RELAXED_MATH__=2 -cl-fast-relaxed-math -Werror"));
+    assert!(is_taken("-D__FAST_RELAXED_MATH__=1 -cl-fast-relaxed-math -Werror"));
+    assert!(is_taken("-D__FAST_RELAXED_MATH__=2 -Werror"));
+}

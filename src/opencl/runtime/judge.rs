@@ -280,6 +280,8 @@ impl Judge<'_> {
             && (collision.is_overridden || !self.is_undefined(&definition))
         {
             (Outcome::Warns, "the runtime defines that name too")
+        } else if self.is_defined_by_an_option(&definition) && !self.is_undefined(&definition) {
+            (Outcome::Warns, "`-cl-fast-relaxed-math` defines that name as 1")
         } else {
             return;
         };
@@ -302,6 +304,16 @@ impl Judge<'_> {
         let bites = self.bites(outcome, None);
         self.errors.extend(bites.then(|| self.wording.definition(text, cause, outcome, span)));
         bites
+    }
+
+    /// Whether the definition changes a macro that exists only because of another option. A profile
+    /// lists just the names that a plain build has.
+    fn is_defined_by_an_option(&self, definition: &Definition<'_>) -> bool {
+        let is_fast = |token: Token<'_>| token.row() == Some(OptionId::FastRelaxedMath.row());
+        matches!(definition.name, b"__FAST_RELAXED_MATH__" | b"__FAST_MATH__")
+            && (definition.parameters.is_some() || definition.value != b"1")
+            && self.rules.profile.guards_built_ins(self.rules.language)
+            && Reader::new(&TABLE, self.wording.dialect, self.rules.input).any(is_fast)
     }
 
     fn is_undefined(&self, definition: &Definition<'_>) -> bool {
