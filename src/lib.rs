@@ -19,14 +19,15 @@
 //! # }
 //! ```
 //!
-//! Parsing is pure, and allocates nothing for a string that it accepts.
+//! Parsing is pure, and in the default reading it allocates nothing for a string that it accepts.
 //!
 //! | Feature | Gives |
 //! |---|---|
 //! | `standard` | What a table of your own needs when it extends the standard's options |
 //! | `opencl` | `parse`, `Parser`, `Options` and the `portability` module |
 //! | `spirv` | The `spirv` module: the options of `llvm-spirv` |
-//! | `device` | The `device` module: device files, AMD targets and compiler command lines |
+//! | `device` | The `device` and `toolchain` modules: device files, AMD targets and compiler command lines |
+//! | `profiles` | Runtime profiles that are read from files at run time |
 //! | `codegen` | The `codegen` module, which makes a parser from your own table |
 //! | `capi` | The C interface of `include/clopts.h` |
 //! | `cli` (default) | The programs, with `opencl`, `spirv` and `device` |

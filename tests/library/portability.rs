@@ -369,7 +369,7 @@ fn advice_does_not_decide() {
 
 #[test]
 fn a_macro_that_an_option_defines_cannot_change_under_werror() {
-    let is_taken = |text| clopts::Parser::new().runtime(Runtime::Pocl).parse(text).is_ok();
+    let is_taken = |text| check(text, Stage::Build, &[Runtime::Pocl]).is_portable();
     assert!(!is_taken("-D__FAST_RELAXED_MATH__=2 -cl-fast-relaxed-math -Werror"));
     assert!(is_taken("-D__FAST_RELAXED_MATH__=1 -cl-fast-relaxed-math -Werror"));
     assert!(is_taken("-D__FAST_RELAXED_MATH__=2 -Werror"));

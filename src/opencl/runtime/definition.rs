@@ -91,9 +91,15 @@ impl<'a> Definition<'a> {
         self.name.starts_with(b"_") && BUILT_IN.iter().any(|name| name.as_bytes() == self.name)
     }
 
+    /// Whether the name is one that `-cl-fast-relaxed-math` defines.
+    pub(super) fn names_fast_math(&self) -> bool {
+        matches!(self.name, b"__FAST_RELAXED_MATH__" | b"__FAST_MATH__")
+    }
+
     /// Whether only a runtime's own use of its name could make it matter.
     pub(crate) fn is_ordinary(&self) -> bool {
-        self.is_flawless()
+        !self.names_fast_math()
+            && self.is_flawless()
             && !(self.has_trigraph() || self.names_an_operator() || self.is_built_in())
     }
 

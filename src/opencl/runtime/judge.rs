@@ -310,7 +310,7 @@ impl Judge<'_> {
     /// lists just the names that a plain build has.
     fn is_defined_by_an_option(&self, definition: &Definition<'_>) -> bool {
         let is_fast = |token: Token<'_>| token.row() == Some(OptionId::FastRelaxedMath.row());
-        matches!(definition.name, b"__FAST_RELAXED_MATH__" | b"__FAST_MATH__")
+        definition.names_fast_math()
             && (definition.parameters.is_some() || definition.value != b"1")
             && self.rules.profile.guards_built_ins(self.rules.language)
             && Reader::new(&TABLE, self.wording.dialect, self.rules.input).any(is_fast)
