@@ -117,6 +117,10 @@ pub fn check_words(words: &[&str]) {
 /// What a runtime has read comes back from its canonical form, through the default reading.
 fn assert_round_trip_from(parser: Parser, runtime: Runtime, text: &str) {
     let Ok(read) = parser.runtime(runtime).parse(text) else { return };
+    // Words that only the runtime takes are kept as written, so no other reading takes them.
+    if read.unknown().next().is_some() {
+        return;
+    }
     // A runtime may take at link what the standard does not, and values that no string can hold.
     let Ok(canonical) = read.canonical() else { return };
     let again = parser

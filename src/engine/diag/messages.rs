@@ -85,7 +85,9 @@ fn rejoin(
             (true, _) => end = token.span.end,
         }
     }
-    let (owner, text) = (owner?, input.layer_text(stray.layer));
+    // A runtime that splits twice can find a stray word inside what `dialect` reads as one option.
+    let owner = owner.filter(|owner| owner.span.end <= stray.start)?;
+    let text = input.layer_text(stray.layer);
     let rest = str::from_utf8(&text[owner.span.end..end]).ok()?.trim_end();
     let (info, value) = match owner.kind {
         TokenKind::MissingValue(row) => (table.option(row), None),
