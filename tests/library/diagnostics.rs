@@ -69,3 +69,14 @@ fn a_report_is_capped() {
     assert!(error.diagnostics().is_truncated());
     assert!(format!("{error:#}").len() < 64 << 10);
 }
+
+#[test]
+fn a_name_that_holds_a_control_character_is_escaped() {
+    let error = clopts::Parser::new().stage(clopts::Stage::Link).parse("-Wa\x1bb").unwrap_err();
+    assert!(error.to_string().contains(r"`-Wa\u{1b}b` is not a link option"), "{error}");
+}
+
+#[test]
+fn a_stray_word_from_a_second_split_is_reported() {
+    crate::invariants::check_runtimes("-o '' -DX' -Wf, \"");
+}

@@ -7,6 +7,7 @@ use super::quoting::Role;
 use super::shortcut::{Shortcut, Simple};
 use super::text::Text;
 use super::words::{Word, Words};
+use crate::engine::diag::escape::{Escaped, first_bytes};
 use crate::engine::table::names::{Found, Spelling};
 use crate::engine::table::row::{Attributes, Kind, OptionInfo};
 use crate::engine::table::{Row, Syntax, Table};
@@ -22,13 +23,13 @@ pub(crate) struct Token<'a> {
 }
 
 impl Token<'_> {
-    /// The option's name as it was written, which includes a value that is itself a name.
+    /// The option's name as it was written, for a message. It includes a value that is itself a name.
     pub(crate) fn written_name(&self, info: &OptionInfo, input: &Input<'_>) -> String {
         let written = self.place.text(input);
         let spellings = info.spellings().filter(|name| written.starts_with(name.as_bytes()));
         let name = spellings.max_by_key(|name| name.len()).unwrap_or(info.name);
         let rest = self.value.filter(|_| matches!(info.kind, Kind::Name)).map(Text::decode);
-        format!("{name}{}", String::from_utf8_lossy(&rest.unwrap_or_default()))
+        format!("{name}{}", Escaped(first_bytes(&rest.unwrap_or_default(), 80)))
     }
 
     pub(crate) fn row(&self) -> Option<Row> {
