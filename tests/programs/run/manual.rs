@@ -6,7 +6,7 @@ use std::path::Path;
 use std::{env, iter};
 
 use super::{BUILDER, Bench, STORES_N};
-use crate::{OPTDUMP, Run, root};
+use crate::{OPTDUMP, Run, blocks};
 
 /// Runs a script in a folder with the manual's `./app`, and returns all that it printed.
 fn run(options: &str, script: &str) -> Run {
@@ -20,12 +20,6 @@ fn run(options: &str, script: &str) -> Run {
     // The builder's own output is not part of the manual.
     let script = script.replace("./app", "./app >/dev/null");
     Run::of(bench.command("sh").args(["-ec", &format!("exec 2>&1\n{script}")]))
-}
-
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(root().join(page)).unwrap();
-    let fence = format!("```{language}\n");
-    text.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
 }
 
 #[test]
