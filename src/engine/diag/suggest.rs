@@ -134,6 +134,16 @@ fn missing_space(table: &Table, dialect: &Dialect, word: &str) -> Option<String>
     })
 }
 
+/// A lower bound on the edit distance, from how often each letter occurs. It rules out most
+/// candidates at a small part of the cost of the distance itself.
+fn fewest_edits(one: &str, other: &str) -> usize {
+    // A letter's two cases share a slot.
+    let mut surplus = [0_isize; 32];
+    one.chars().for_each(|letter| surplus[letter as usize % 32] += 1);
+    other.chars().for_each(|letter| surplus[letter as usize % 32] -= 1);
+    surplus.iter().map(|count| count.unsigned_abs()).sum::<usize>().div_ceil(2)
+}
+
 /// The candidate that is `word` with a prefix, or that is the fewest edits from `word`, or else
 /// the shortest that continues it. Letter case and leading dashes do not count.
 pub(crate) fn nearest<'c>(
@@ -154,8 +164,11 @@ pub(crate) fn nearest<'c>(
     }
     let bare = |candidate: &str| candidate.trim_start_matches('-').to_ascii_lowercase();
     let scored = |candidate: &'c str| {
-        let name = Some(candidate.trim_start_matches('-'));
-        let name = bare(name.filter(|name| name.len().abs_diff(word.len()) <= limit)?);
+        let name = candidate.trim_start_matches('-');
+        if name.len().abs_diff(word.len()) > limit || fewest_edits(&word, name) > limit {
+            return None;
+        }
+        let name = bare(name);
         let distance = Some(strsim::osa_distance(&word, &name)).filter(|&edits| edits <= limit)?;
         // Of two that are equally near, the one that starts alike is: 2.1 is nearer 2.0 than 1.1.
         let shared = word.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
