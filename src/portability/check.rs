@@ -95,7 +95,8 @@ impl<'a> Checker<'a> {
 
     /// The same as [`Report::is_portable`], but much faster to find out for most strings.
     pub fn is_portable(&self, text: &[u8], stage: Stage) -> bool {
-        self.is_plainly_portable(text, stage) || self.judge(text, stage, |_, _| {}).is_portable()
+        let is_plain = self.is_plainly_portable(text, stage);
+        is_plain || self.judge(text, stage, is_plain, |_, _| {}).is_portable()
     }
 
     fn is_plainly_portable(&self, text: &[u8], stage: Stage) -> bool {
@@ -111,7 +112,7 @@ impl<'a> Checker<'a> {
 
     /// Predicts what each runtime does with a string, and looks for a better spelling.
     pub fn check(&self, text: &[u8], stage: Stage) -> Report {
-        self.judge(text, stage, |report, meant| {
+        self.judge(text, stage, self.is_plainly_portable(text, stage), |report, meant| {
             let parser = Parser::new().stage(stage);
             let judge = |&runtime| (runtime, verdict(parser.runtime(runtime), text, meant.ok()));
             report.advice = self.advisory.iter().map(judge).collect();
@@ -134,6 +135,7 @@ impl<'a> Checker<'a> {
         &self,
         text: &[u8],
         stage: Stage,
+        is_plain: bool,
         finish: impl FnOnce(&mut Report, Result<&Options<'_>, &Error>),
     ) -> Report {
         let (parser, mut report) = (Parser::new().stage(stage), Report::default());
@@ -149,7 +151,7 @@ impl<'a> Checker<'a> {
             report.meaning_from = Some(runtime);
             Ok::<_, Error>(options)
         });
-        let is_ordinary = rejoined.is_none() && self.is_plainly_portable(text, stage);
+        let is_ordinary = rejoined.is_none() && is_plain;
         let judge = |&runtime| match is_ordinary {
             true => (runtime, Verdict::Accepted),
             false => (runtime, verdict(parser.runtime(runtime), text, meant.as_ref().ok())),
