@@ -2,31 +2,13 @@
 
 use bstr::BString;
 
-use super::{Runtime, rejoin, reported, rewrite};
-use crate::engine::{Code, TokenKind};
+use super::memo::Memo;
+use super::rewrite::Rewriter;
+use super::skeleton::Skeleton;
+use super::verdict::{verdict, whole_reading};
+use super::{NoTranslation, Runtime, Translation, Translator, Verdict, rejoin, reported};
 use crate::opencl::runtime::ordinary::Sieve;
-use crate::standard::Subject;
-use crate::{Difference, Error, Options, Parser, Stage};
-
-/// What one runtime does with a string.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// It reads the string as it was meant.
-    Accepted,
-    /// It accepts the string, but reads something else. What was meant is on the left.
-    Misread(Vec<Difference>),
-    /// It refuses the string, fails to compile with it, or [crashes](Self::crashes) on it.
-    Refused(Error),
-}
-
-impl Verdict {
-    /// Whether the runtime crashes or hangs, where another would return an error.
-    pub fn crashes(&self) -> bool {
-        let is_crash =
-            |error: &Error| error.diagnostics().iter().any(|one| one.code == Code::Crashes);
-        matches!(self, Self::Refused(error) if is_crash(error))
-    }
-}
+use crate::{Error, Options, Parser, Stage};
 
 /// The outcome of [`check`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,6 +30,9 @@ pub struct Report {
     /// Where there is no rewrite for all, one that mends the string for some, and the runtimes
     /// that it does not work on.
     pub partial_rewrite: Option<(BString, Vec<Runtime>)>,
+    /// [If asked for](Checker::with_translations), the string for each runtime that does not read
+    /// this one as it was meant.
+    pub translations: Vec<(Runtime, Result<Translation, NoTranslation>)>,
     /// What else the author should know, in sentences.
     pub notes: Vec<String>,
 }
@@ -73,46 +58,70 @@ pub fn check_bytes(text: &[u8], stage: Stage, runtimes: &[Runtime]) -> Report {
     Checker::new(runtimes).check(text, stage)
 }
 
-/// Checks many strings against the same runtimes.
+/// Checks many strings against the same runtimes. It remembers its work, so it is fastest on
+/// strings that differ only in their macros.
 pub struct Checker<'a> {
     required: &'a [Runtime],
     advisory: &'a [Runtime],
-    sieve: Sieve<'a>,
+    translates: bool,
+    sieve: Option<Sieve>,
+    portable: Memo<Option<bool>>,
+    reports: Memo<Report>,
 }
 
 impl<'a> Checker<'a> {
     /// A string is portable if each of these reads it as it was meant.
     pub fn new(runtimes: &'a [Runtime]) -> Self {
-        Self { required: runtimes, advisory: &[], sieve: Sieve::new(runtimes) }
+        Self::with(runtimes, &[], false)
     }
 
     /// Adds runtimes that get a verdict, and that a rewrite suits where it can, but that do not
     /// decide whether a string is portable.
     #[must_use]
     pub fn advised_by(self, runtimes: &'a [Runtime]) -> Self {
-        Self { advisory: runtimes, ..self }
+        Self::with(self.required, runtimes, self.translates)
     }
 
-    /// The same as [`Report::is_portable`], but much faster to find out for most strings.
+    /// Makes each report hold [translations](Report::translations).
+    #[must_use]
+    pub fn with_translations(self) -> Self {
+        Self::with(self.required, self.advisory, true)
+    }
+
+    fn with(required: &'a [Runtime], advisory: &'a [Runtime], translates: bool) -> Self {
+        let sieve = Sieve::new(required.iter().chain(advisory).copied());
+        let (portable, reports) = Default::default();
+        Self { required, advisory, translates, sieve, portable, reports }
+    }
+
+    /// The same as [`Report::is_portable`], but faster to find out.
     pub fn is_portable(&self, text: &[u8], stage: Stage) -> bool {
-        let is_plain = self.is_plainly_portable(text, stage);
-        is_plain || self.judge(text, stage, is_plain, |_, _| {}).is_portable()
-    }
-
-    fn is_plainly_portable(&self, text: &[u8], stage: Stage) -> bool {
-        self.sieve.residue(text, stage).is_some_and(|residue| {
-            let parser = Parser::new().stage(stage);
-            let is_taken = |meant: Options<'_>| {
-                let verdict = |&runtime| verdict(parser.runtime(runtime), &residue, Some(&meant));
-                self.required.iter().map(verdict).all(|one| one == Verdict::Accepted)
-            };
-            residue.is_empty() || parser.parse_bytes(&residue).is_ok_and(is_taken)
-        })
+        let judge = |text| self.judge(text, stage, |_, _| {});
+        let by_skeleton = self.skeleton(text, stage).and_then(|Skeleton { text, .. }| {
+            self.portable.get(&text, stage, || {
+                let report = self.judge(&text, stage, |_, _| {});
+                report.rejoined.is_none().then(|| report.is_portable())
+            })
+        });
+        by_skeleton.unwrap_or_else(|| judge(text).is_portable())
     }
 
     /// Predicts what each runtime does with a string, and looks for a better spelling.
     pub fn check(&self, text: &[u8], stage: Stage) -> Report {
-        self.judge(text, stage, self.is_plainly_portable(text, stage), |report, meant| {
+        let by_skeleton = self.skeleton(text, stage).and_then(|skeleton| {
+            let check = || self.check_whole(&skeleton.text, stage);
+            skeleton.restore(self.reports.get(&skeleton.text, stage, check))
+        });
+        by_skeleton.unwrap_or_else(|| self.check_whole(text, stage))
+    }
+
+    /// At link, no definition is ordinary.
+    fn skeleton<'t>(&self, text: &'t [u8], stage: Stage) -> Option<Skeleton<'t>> {
+        Skeleton::of(text, self.sieve.as_ref().filter(|_| stage != Stage::Link)?)
+    }
+
+    fn check_whole(&self, text: &[u8], stage: Stage) -> Report {
+        let mut report = self.judge(text, stage, |report, meant| {
             let parser = Parser::new().stage(stage);
             let judge = |&runtime| (runtime, verdict(parser.runtime(runtime), text, meant.ok()));
             report.advice = self.advisory.iter().map(judge).collect();
@@ -127,7 +136,13 @@ impl<'a> Checker<'a> {
                     )));
                 }
             }
-        })
+        });
+        let all = report.verdicts.iter().chain(&report.advice);
+        let failing = all.filter(|(_, verdict)| self.translates && *verdict != Verdict::Accepted);
+        let translator = Translator::new().stage(stage);
+        report.translations =
+            failing.map(|&(runtime, _)| (runtime, translator.translate(text, runtime))).collect();
+        report
     }
 
     /// Works out what was meant and the verdicts, and lets `finish` add the rest.
@@ -135,7 +150,6 @@ impl<'a> Checker<'a> {
         &self,
         text: &[u8],
         stage: Stage,
-        is_plain: bool,
         finish: impl FnOnce(&mut Report, Result<&Options<'_>, &Error>),
     ) -> Report {
         let (parser, mut report) = (Parser::new().stage(stage), Report::default());
@@ -151,11 +165,8 @@ impl<'a> Checker<'a> {
             report.meaning_from = Some(runtime);
             Ok::<_, Error>(options)
         });
-        let is_ordinary = rejoined.is_none() && is_plain;
-        let judge = |&runtime| match is_ordinary {
-            true => (runtime, Verdict::Accepted),
-            false => (runtime, verdict(parser.runtime(runtime), text, meant.as_ref().ok())),
-        };
+        let judge =
+            |&runtime| (runtime, verdict(parser.runtime(runtime), text, meant.as_ref().ok()));
         report.verdicts = self.required.iter().map(judge).collect();
         finish(&mut report, meant.as_ref());
         report
@@ -168,17 +179,18 @@ impl<'a> Checker<'a> {
         if is_portable && !has_risks && all_accept(&report.advice) {
             return;
         }
-        let for_all = rewrite::rewrite(meant, &[self.required, self.advisory].concat());
+        let mut rewriter = Rewriter::new(meant);
+        let for_all = rewriter.rewrite(&[self.required, self.advisory].concat());
         if is_portable && !has_risks {
             report.rewrite = for_all.ok().map(Ok);
             return;
         }
         let rewrite = match for_all {
-            Err(_) if !self.advisory.is_empty() => rewrite::rewrite(meant, self.required),
+            Err(_) if !self.advisory.is_empty() => rewriter.rewrite(self.required),
             settled => settled,
         };
         if rewrite.is_err() {
-            report.partial_rewrite = partial_rewrite(meant, &report.verdicts);
+            report.partial_rewrite = partial_rewrite(&mut rewriter, &report.verdicts);
         }
         report.rewrite = Some(rewrite).filter(|rewrite| !is_portable || rewrite.is_ok());
     }
@@ -186,7 +198,7 @@ impl<'a> Checker<'a> {
 
 /// A rewrite for the runtimes that accept the string and as many others as can join them.
 fn partial_rewrite(
-    meant: &Options<'_>,
+    rewriter: &mut Rewriter<'_>,
     verdicts: &[(Runtime, Verdict)],
 ) -> Option<(BString, Vec<Runtime>)> {
     let those = |accepted| {
@@ -198,7 +210,7 @@ fn partial_rewrite(
     let (mut served, mut left_out, mut best) = (those(true).collect::<Vec<_>>(), Vec::new(), None);
     for runtime in those(false) {
         served.push(runtime);
-        match rewrite::rewrite(meant, &served) {
+        match rewriter.rewrite(&served) {
             Ok(text) => best = Some(text),
             Err(_) => left_out.extend(served.pop()),
         }
@@ -206,53 +218,32 @@ fn partial_rewrite(
     best.map(|text| (text, left_out))
 }
 
-/// A runtime's reading, if that could be what was meant: it accepts the string, and throws no piece
-/// of a word away.
-pub(super) fn whole_reading(parser: Parser, text: &[u8]) -> Option<Options<'_>> {
-    parser.parse_bytes(text).ok().filter(|read| dropped_piece(read).is_none())
-}
 
-/// A stray word that the runtime passes over, and that is not the value of an option of its own.
-fn dropped_piece(read: &Options<'_>) -> Option<BString> {
-    let mut previous = None;
-    let piece = read.parsed().tokens().find(|token| {
-        previous.replace(token.kind) != Some(TokenKind::Unknown) && token.kind == TokenKind::Stray
-    });
-    Some(piece?.value?.decode()[..].into())
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// What the runtime of `parser` does with `text`. Without `meant`, only what is thrown away or
-/// overridden counts as misread.
-pub(super) fn verdict(parser: Parser, text: &[u8], meant: Option<&Options<'_>>) -> Verdict {
-    let read = match parser.parse_bytes(text) {
-        Ok(read) => read,
-        Err(error) => return Verdict::Refused(error),
-    };
-    // Nearly always the words are the same, and comparing them is far cheaper than a diff. Only a
-    // backslash can make the same words mean something else.
-    let may_differ = |meant: &&Options<'_>| {
-        text.contains(&b'\\') || !read.parsed().tokens().reads_like(meant.parsed().tokens())
-    };
-    let mut differences = meant
-        .filter(may_differ)
-        .map(|meant| meant.differences_in_intent(&read))
-        .unwrap_or_default();
-    let is_meant_whole = |_: &BString| meant.is_none_or(|meant| dropped_piece(meant).is_none());
-    if let Some(piece) =
-        dropped_piece(&read).filter(is_meant_whole).filter(|_| differences.is_empty())
-    {
-        differences.push(Difference {
-            subject: Subject::Unknown,
-            left: vec![piece],
-            right: vec![],
-        });
+    #[test]
+    fn the_skeleton_gives_the_report_of_the_whole_string() {
+        let words: Vec<_> = "-DA=1,-D BB,-DC=x-1,-D  DD=2,-DE,-DM_PI=3,-DF(x)=#y,-UA,-O2,-Werror,-w, ,\
+            -I inc,-I -w,-Dp/q,-cl-std=CL2.0,-cl-std=CL9,-fbin-source,-x clc++,-Wall,-create-library"
+            .split(',')
+            .collect();
+        let (required, advisory) = Runtime::ALL.split_at(Runtime::CURRENT.len());
+        let checker = Checker::new(required).advised_by(advisory).with_translations();
+        let (mut rng, mut shortened) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..2000 {
+            let chosen = (0..rng.usize(1..7)).map(|_| {
+                let among = if rng.bool() { 3 } else { words.len() };
+                words[rng.usize(..among)]
+            });
+            let text = chosen.collect::<Vec<_>>().join(" ");
+            let (bytes, stage) = (text.as_bytes(), Stage::Build);
+            let whole = checker.check_whole(bytes, stage);
+            assert_eq!(checker.is_portable(bytes, stage), whole.is_portable(), "{text}");
+            assert_eq!(checker.check(bytes, stage), whole, "{text}");
+            shortened += usize::from(checker.skeleton(bytes, stage).is_some());
+        }
+        assert!(shortened > 1000);
     }
-    for (name, definition) in parser.reading.iter().flat_map(|runtime| runtime.overridden(&read)) {
-        let left = vec![format!("{name}{definition}").into()];
-        let right = vec![format!("the runtime's own {name}").into()];
-        let subject = Subject::Macro(name);
-        differences.retain(|earlier| earlier.subject != subject);
-        differences.push(Difference { subject, left, right });
-    }
-    if differences.is_empty() { Verdict::Accepted } else { Verdict::Misread(differences) }
 }

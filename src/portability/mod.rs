@@ -13,13 +13,17 @@
 //! To read a string as one runtime does, use [`Parser::runtime`](crate::Parser::runtime).
 
 mod check;
+mod memo;
 mod rejoin;
 mod reported;
 mod rewrite;
+mod skeleton;
 mod translate;
+mod verdict;
 
 #[cfg(feature = "profiles")]
 pub use crate::opencl::runtime::ProfileError;
 pub use crate::opencl::runtime::{ProfileId, Runtime, Support, UnknownRuntime};
-pub use check::{Checker, Report, Verdict, check, check_bytes};
+pub use check::{Checker, Report, check, check_bytes};
 pub use translate::{Change, NoTranslation, Omission, Translation, Translator};
+pub use verdict::Verdict;

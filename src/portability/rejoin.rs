@@ -1,7 +1,7 @@
 //! Mends a path or a macro that was written with spaces and no quotes, and so fell into pieces.
 
 use super::Runtime;
-use super::check::whole_reading;
+use super::verdict::whole_reading;
 use crate::engine::{Dialect, Input, Kind, MAX_INPUT_BYTES, Reader, Token, TokenKind};
 use crate::opencl::runtime::definition::Definition;
 use crate::opencl::runtime::pattern::is_valid;

@@ -2,34 +2,52 @@
 //!
 //! Nothing here knows any runtime's rules: it tries spellings, and the profiles judge them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bstr::{BString, ByteSlice};
 
 use super::Runtime;
-use super::check::{Verdict, verdict};
+use super::verdict::{Verdict, verdict};
 use crate::engine::{Entry, Kind, Quoted, Raw, canonical};
 use crate::standard::preprocessor::{intended_directory, split_name};
 use crate::{OptionId, Options, Parser, Stage};
 
-pub(super) fn rewrite(meant: &Options<'_>, runtimes: &[Runtime]) -> Result<BString, String> {
-    let search = Search { stage: meant.stage(), runtimes };
-    let mut entries = canonical::essential(meant.parsed());
-    // Only a macro's last definition counts, and an earlier one can make -Werror fail. A -U stays,
-    // since it may remove a definition that the compiler brings.
-    let mut defined = HashSet::new();
-    entries.reverse();
-    entries.retain(|entry| match macro_name(entry) {
-        Some(name) => defined.insert(name) || entry.row == Some(OptionId::Undefine.row()),
-        None => true,
-    });
-    let words = entries
-        .into_iter()
-        .rev()
-        .map(|entry| search.spell(entry))
-        .collect::<Result<Vec<_>, _>>()?;
-    let text = words.join(&b' ');
-    search.objection(&text, meant).map_or(Ok(text.into()), Err)
+/// Rewrites one set of options, for one list of runtimes after another.
+pub(super) struct Rewriter<'a> {
+    meant: &'a Options<'a>,
+    options: Vec<Spellings<'a>>,
+    /// What each runtime made of each whole string so far.
+    objections: HashMap<Vec<u8>, Objections>,
+}
+
+type Objections = HashMap<Runtime, Option<String>>;
+
+impl<'a> Rewriter<'a> {
+    pub(super) fn new(meant: &'a Options<'a>) -> Self {
+        // Only a macro's last definition counts, and an earlier one can make -Werror fail. A -U
+        // stays, since it may remove a definition that the compiler brings.
+        let (mut entries, mut defined) = (canonical::essential(meant.parsed()), HashSet::new());
+        entries.reverse();
+        entries.retain(|entry| match macro_name(entry) {
+            Some(name) => defined.insert(name) || entry.row == Some(OptionId::Undefine.row()),
+            None => true,
+        });
+        let options = entries.into_iter().rev().map(Spellings::of).collect();
+        Self { meant, options, objections: HashMap::new() }
+    }
+
+    /// A string that each of the runtimes reads as was meant, or the reason why there is none.
+    pub(super) fn rewrite(&mut self, runtimes: &[Runtime]) -> Result<BString, String> {
+        let stage = self.meant.stage();
+        let words = self.options.iter_mut().map(|option| option.choose(runtimes, stage));
+        let text = words.collect::<Result<Vec<_>, _>>()?.join(&b' ');
+        let known = self.objections.entry(text.clone()).or_default();
+        let found = runtimes.iter().find_map(|&runtime| {
+            let judge = || objection(runtime, stage, &text, self.meant);
+            known.entry(runtime).or_insert_with(judge).clone()
+        });
+        found.map_or(Ok(text.into()), Err)
+    }
 }
 
 fn macro_name(entry: &Entry<'_>) -> Option<String> {
@@ -41,71 +59,75 @@ fn macro_name(entry: &Entry<'_>) -> Option<String> {
     }
 }
 
-struct Search<'a> {
-    stage: Stage,
-    runtimes: &'a [Runtime],
+/// Why a runtime does not read `text` as `meant`.
+fn objection(runtime: Runtime, stage: Stage, text: &[u8], meant: &Options<'_>) -> Option<String> {
+    match verdict(Parser::new().stage(stage).runtime(runtime), text, Some(meant)) {
+        Verdict::Accepted => None,
+        Verdict::Refused(error) => Some(error.diagnostics()[0].to_string()),
+        Verdict::Misread(found) => Some(format!("{runtime} changes the {}", found[0].subject)),
+    }
 }
 
-impl Search<'_> {
-    /// Why some runtime does not read `text` as `meant`.
-    fn objection(&self, text: &[u8], meant: &Options<'_>) -> Option<String> {
-        let parser = Parser::new().stage(self.stage);
-        self.runtimes.iter().find_map(|&runtime| {
-            match verdict(parser.runtime(runtime), text, Some(meant)) {
-                Verdict::Accepted => None,
-                Verdict::Refused(error) => Some(error.diagnostics()[0].to_string()),
-                Verdict::Misread(found) => {
-                    Some(format!("{runtime} changes the {}", found[0].subject))
-                }
-            }
-        })
+/// The ways to write one option.
+struct Spellings<'a> {
+    entry: Entry<'a>,
+    canonical: Option<Vec<u8>>,
+    /// Empty if only the canonical spelling is worth trying.
+    candidates: Vec<Vec<u8>>,
+    /// Whether the candidate at a position works on a runtime, as far as that has been tried.
+    works: HashMap<(usize, Runtime), bool>,
+}
+
+impl<'a> Spellings<'a> {
+    fn of(entry: Entry<'a>) -> Self {
+        let mut text = Vec::new();
+        let canonical = canonical::push_entry(&mut text, entry).is_ok().then_some(text);
+        let mut candidates = other_spellings(&entry);
+        if !candidates.is_empty() {
+            candidates.splice(..0, canonical.clone());
+        }
+        // Some runtimes are reported to fail on any quote, so none is used that can be avoided.
+        candidates.sort_by_key(|text| text.iter().filter(|byte| b"\"'".contains(byte)).count());
+        Self { entry, canonical, candidates, works: HashMap::new() }
     }
 
-    /// The first spelling of one option that works on its own.
-    fn spell(&self, entry: Entry<'_>) -> Result<Vec<u8>, String> {
-        let mut canonical = Vec::new();
-        let is_expressible = canonical::push_entry(&mut canonical, entry).is_ok();
-        let others = other_spellings(&entry);
-        if others.is_empty() && is_expressible {
+    /// The first spelling that works on its own.
+    fn choose(&mut self, runtimes: &[Runtime], stage: Stage) -> Result<&[u8], String> {
+        let Self { entry, canonical, candidates, works } = self;
+        if let Some(canonical) = canonical.as_deref().filter(|_| candidates.is_empty()) {
             return Ok(canonical);
         }
         // An option after the one on trial shows up a spelling that swallows its neighbour.
-        let neighbour =
-            if self.stage == Stage::Link { None } else { Some(OptionId::NoWarnings.name()) };
-        let mut words = canonical::words([entry]);
-        let written = words.join(&b' ');
-        words.extend(neighbour.map(Vec::from));
-        let words: Vec<_> = words.iter().map(Vec::as_slice).collect();
+        let neighbour = (stage != Stage::Link).then_some(OptionId::NoWarnings.name().as_bytes());
+        let own_words = canonical::words([*entry]);
+        let words: Vec<_> = own_words.iter().map(Vec::as_slice).chain(neighbour).collect();
         let meant = Parser::new()
             .parse_byte_words(&words, &[])
             .map_err(|error| error.diagnostics()[0].to_string())?;
-        let mut candidates: Vec<_> =
-            is_expressible.then(|| canonical.clone()).into_iter().chain(others).collect();
-        // Some runtimes are reported to fail on any quote, so none is used that can be avoided.
-        candidates.sort_by_key(|text| text.iter().filter(|byte| b"\"'".contains(byte)).count());
-        let working_on = |runtimes: &[Runtime]| {
-            let search = Search { stage: self.stage, runtimes };
-            let trial = |candidate: &[u8]| {
-                [candidate, neighbour.unwrap_or_default().as_bytes()].join(&b' ')
-            };
-            candidates
-                .iter()
-                .find(|&candidate| search.objection(&trial(candidate), &meant).is_none())
+        let mut working_on = |runtimes: &[Runtime]| {
+            (0..candidates.len()).find(|&at| {
+                let trial = || [&candidates[at], neighbour.unwrap_or_default()].join(&b' ');
+                runtimes.iter().all(|&runtime| {
+                    let judge = || objection(runtime, stage, &trial(), &meant).is_none();
+                    *works.entry((at, runtime)).or_insert_with(judge)
+                })
+            })
         };
-        if let Some(found) = working_on(self.runtimes) {
-            return Ok(found.clone());
+        if let Some(at) = working_on(runtimes) {
+            return Ok(&candidates[at]);
         }
         // Whether a setting is taken can depend on the others, so the whole string decides that.
         let is_standard_text =
             matches!(entry.raw, Some(Raw::Text(_))) && entry.info.owner.is_none();
-        if is_expressible && !is_standard_text {
+        if let Some(canonical) = canonical.as_deref().filter(|_| !is_standard_text) {
             return Ok(canonical);
         }
         let hopeless: Vec<_> =
-            self.runtimes.iter().copied().filter(|&one| working_on(&[one]).is_none()).collect();
-        let blamed = if hopeless.is_empty() { self.runtimes } else { &hopeless };
+            runtimes.iter().copied().filter(|&one| working_on(&[one]).is_none()).collect();
+        let blamed = if hopeless.is_empty() { runtimes } else { &hopeless };
         let names: Vec<_> = blamed.iter().map(Runtime::to_string).collect();
-        Err(format!("no spelling of {} keeps its value on {}", Quoted(&written), names.join(", ")))
+        let written = Quoted(own_words.join(&b' '));
+        Err(format!("no spelling of {written} keeps its value on {}", names.join(", ")))
     }
 }
 

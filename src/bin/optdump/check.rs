@@ -61,7 +61,8 @@ pub fn run(args: &Check, out: &mut Output) -> Result<bool> {
         named => (named, &[][..]),
     };
     let devices = if args.live { live::open_all(&named)? } else { Vec::new() };
-    let panel = Panel { checker: Checker::new(required).advised_by(advisory), required, devices };
+    let checker = Checker::new(required).advised_by(advisory).with_translations();
+    let panel = Panel::new(checker, required, devices);
     match &args.lines {
         Some(path) => each_line(args, &panel, path, out),
         None => one_string(args, &panel, out),

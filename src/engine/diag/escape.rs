@@ -40,6 +40,11 @@ impl<T: AsBytes> fmt::Display for Escaped<T> {
 }
 
 fn escape(text: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    // With no early exit, the compiler tests many bytes at a time.
+    let is_printable = text.iter().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if let (true, Ok(text)) = (is_printable, str::from_utf8(text)) {
+        return f.write_str(text);
+    }
     for chunk in text.utf8_chunks() {
         for character in chunk.valid().chars() {
             if character.is_control() || is_invisible(character) {

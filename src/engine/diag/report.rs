@@ -134,6 +134,14 @@ impl Diagnostics {
     pub fn is_truncated(&self) -> bool {
         self.truncated
     }
+
+    /// Points each at another text, in which its culprit lies at `locate(span)`.
+    pub(crate) fn relocate(&mut self, text: &[u8], locate: impl Fn(Span) -> Span) {
+        for Diagnostic { span, excerpt, .. } in &mut self.list {
+            *span = locate(*span);
+            excerpt.iter_mut().for_each(|excerpt| *excerpt = Excerpt::new(text, span.range()));
+        }
+    }
 }
 
 impl Deref for Diagnostics {

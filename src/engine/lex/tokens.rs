@@ -1,5 +1,7 @@
 //! Turns words into tokens: an option together with its value.
 
+use std::borrow::Cow;
+
 use super::decoder::{self, Decoded, QuoteFault};
 use super::dialect::Dialect;
 use super::input::{Input, Span};
@@ -177,8 +179,9 @@ impl<'a> Reader<'a> {
 
     /// Whether two readers give the same options with the same values.
     pub(crate) fn reads_like(self, other: Reader<'_>) -> bool {
-        let meaning =
-            |token: Token<'_>| (token.kind, token.value.map(|text| text.decode().into_owned()));
+        fn meaning(token: Token<'_>) -> (TokenKind, Option<Cow<'_, [u8]>>) {
+            (token.kind, token.value.map(Text::decode))
+        }
         self.map(meaning).eq(other.map(meaning))
     }
 

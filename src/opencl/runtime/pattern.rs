@@ -81,7 +81,16 @@ impl Fit {
 }
 
 impl Words<'_> {
+    #[inline]
     pub(crate) fn fit(self, pattern: &str) -> Option<Fit> {
+        // Up to a pattern's last byte, it and a word that fits start alike. Comparing the last
+        // byte of that start rules out nearly all of a profile's patterns.
+        let shared = self.first.len().min(pattern.len().saturating_sub(1));
+        let differs = shared > 0 && self.first[shared - 1] != pattern.as_bytes()[shared - 1];
+        if differs { None } else { self.fit_in_full(pattern) }
+    }
+
+    fn fit_in_full(self, pattern: &str) -> Option<Fit> {
         if pattern == "*" && self.first.starts_with(b"-") {
             return None;
         }

@@ -101,7 +101,7 @@ impl Item {
         let list = self.value.as_ref().filter(|_| self.option == Some(OptionId::FrontendArg))?;
         let part = |argument: &[u8]| {
             let written = [OptionId::FrontendArg.name().as_bytes(), argument].concat();
-            let known = with_meaning(&[argument.into()], |read| {
+            let known = with_meaning(&[argument], |read| {
                 // Clang's options and ours are the same only where we pass ours on to clang.
                 let is_for_clang =
                     read.bucket(Bucket::Frontend).any(|arg| Vec::from(arg) == argument);
@@ -124,9 +124,9 @@ impl Item {
 
 /// Reads words with every option allowed, and passes the result to `inspect`.
 pub(super) fn with_meaning<T>(
-    words: &[Vec<u8>],
+    words: &[impl AsRef<[u8]>],
     inspect: impl FnOnce(&Options<'_>) -> T,
 ) -> Result<T, Error> {
-    let words: Vec<_> = words.iter().map(Vec::as_slice).collect();
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
     Ok(inspect(&Parser::new().internal(true).parse_byte_words(&words, &[])?))
 }

@@ -14,7 +14,7 @@ pub use change::{Change, Omission};
 use item::Item;
 use search::Search;
 
-use super::check::{verdict, whole_reading};
+use super::verdict::{verdict, whole_reading};
 use super::rejoin::rejoin;
 use super::{Runtime, Verdict};
 use crate::{OptionId, Options, Parser, Stage, Unknown};

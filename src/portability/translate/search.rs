@@ -9,8 +9,10 @@ use bstr::ByteSlice;
 
 use super::item::{Item, with_meaning};
 use super::{Change, NoTranslation, Omission, Translation, spellings};
-use crate::engine::{Code, Diagnostic, Quoted};
-use crate::portability::check::verdict;
+use crate::engine::{Code, Diagnostic, Input, Quoted};
+use crate::opencl::runtime::judge::is_plain;
+use crate::opencl::runtime::ordinary::Sieve;
+use crate::portability::verdict::verdict;
 use crate::portability::{Runtime, Verdict};
 use crate::{OptionId, Options, Parser, Stage};
 
@@ -20,6 +22,7 @@ const MOST_ROUNDS: usize = 32;
 pub(super) struct Search<'a> {
     stage: Stage,
     runtimes: &'a [Runtime],
+    sieve: Option<Sieve>,
 }
 
 /// An item, with its spelling or the reason to leave it out.
@@ -50,7 +53,8 @@ impl Objection {
 
 impl<'a> Search<'a> {
     pub(super) fn new(stage: Stage, runtimes: &'a [Runtime]) -> Self {
-        Self { stage, runtimes }
+        let sieve = Sieve::new(runtimes.iter().copied()).filter(|_| stage != Stage::Link);
+        Self { stage, runtimes, sieve }
     }
 
     /// Changes as few items as it can.
@@ -77,7 +81,7 @@ impl<'a> Search<'a> {
         loop {
             let (text, ranges) = join(&choices);
             let kept = choices.iter().filter(|choice| choice.spelling.is_ok());
-            let words: Vec<_> = kept.flat_map(|choice| choice.item.words.clone()).collect();
+            let words: Vec<_> = kept.flat_map(|choice| &choice.item.words).collect();
             let Some(objection) = self.objection(&text, &words) else {
                 return Ok(finish(text, choices, general));
             };
@@ -160,7 +164,9 @@ impl<'a> Search<'a> {
 
     /// Why one item does not work in this spelling, wherever in a string it stands.
     fn objection_to(&self, item: &Item, spelling: &[u8]) -> Option<Objection> {
-        if item.is_mistakable() {
+        if self.is_ordinary(item, spelling) {
+            return None;
+        } else if item.is_mistakable() {
             return Some(Objection::Misread("it can be taken for another option".into()));
         }
         // An option after the one on trial shows up a spelling that swallows its neighbour.
@@ -173,8 +179,18 @@ impl<'a> Search<'a> {
         objection.filter(|objection| !objection.depends_on_others())
     }
 
+    /// Whether the item is a definition that no runtime minds, in a spelling that all read alike.
+    fn is_ordinary(&self, item: &Item, spelling: &[u8]) -> bool {
+        let (Some(sieve), Some(value)) = (&self.sieve, &item.value) else { return false };
+        matches!(spelling.strip_suffix(&value[..]), Some(b"-D" | b"-D "))
+            && item.option == Some(OptionId::Define)
+            && !value.contains(&b' ')
+            && is_plain(&Input::bytes(value))
+            && sieve.is_ordinary(value)
+    }
+
     /// Why some runtime does not read `text` as the default reading does `words`.
-    fn objection(&self, text: &[u8], words: &[Vec<u8>]) -> Option<Objection> {
+    fn objection(&self, text: &[u8], words: &[impl AsRef<[u8]>]) -> Option<Objection> {
         let judge = |meant: &Options<'_>, runtime: Runtime| {
             let parser = Parser::new().stage(self.stage).runtime(runtime);
             match verdict(parser, text, Some(meant)) {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use bstr::BString;
 use clopts::engine::Diagnostics;
 use clopts::portability::{
-    Checker, NoTranslation, Report, Runtime, Translation, Translator, Verdict,
+    Checker, NoTranslation, Report, Runtime, Translation, Verdict,
 };
 use clopts::{ClStd, OptionId, Parser, Stage};
 
@@ -14,17 +14,22 @@ use super::live;
 pub struct Panel<'a> {
     pub checker: Checker<'a>,
     /// The runtimes that decide whether it is portable.
-    pub required: &'a [Runtime],
-    pub devices: Vec<live::Device>,
+    required: &'a [Runtime],
+    devices: Vec<live::Device>,
+    language_note: Option<String>,
+}
+
+impl<'a> Panel<'a> {
+    pub fn new(checker: Checker<'a>, required: &'a [Runtime], devices: Vec<live::Device>) -> Self {
+        Self { checker, required, devices, language_note: language_note(required) }
+    }
 }
 
 pub struct Findings<'a> {
     pub report: Report,
     pub stage: Stage,
     pub live: Vec<live::Row<'a>>,
-    pub language_note: Option<String>,
-    /// `None` if the string could not be read at all.
-    text: Option<&'a [u8]>,
+    pub language_note: Option<&'a str>,
 }
 
 /// One runtime's line of the report.
@@ -33,7 +38,7 @@ pub struct Row<'a> {
     pub verdict: &'a Verdict,
     pub is_advice: bool,
     /// For a runtime that does not read the string as it was meant.
-    pub translation: Option<Result<Translation, NoTranslation>>,
+    pub translation: Option<&'a Result<Translation, NoTranslation>>,
 }
 
 impl<'a> Findings<'a> {
@@ -61,7 +66,6 @@ impl<'a> Findings<'a> {
                     stage,
                     live: Vec::new(),
                     language_note: None,
-                    text: None,
                 });
             }
         };
@@ -71,8 +75,10 @@ impl<'a> Findings<'a> {
             .iter()
             .map(|device| device.ask(text, stage, report.meaning_from))
             .collect();
-        let language_note = language_note(panel.required, text, stage);
-        Ok(Self { report, stage, live, language_note, text: Some(text) })
+        let lacks_language = stage != Stage::Link
+            && Parser::new().parse_bytes(text).is_ok_and(|read| !read.is_given(OptionId::ClStd));
+        let language_note = panel.language_note.as_deref().filter(|_| lacks_language);
+        Ok(Self { report, stage, live, language_note })
     }
 
     pub fn is_portable(&self) -> bool {
@@ -83,9 +89,8 @@ impl<'a> Findings<'a> {
         let lists = [(&self.report.verdicts, false), (&self.report.advice, true)];
         lists.into_iter().flat_map(move |(verdicts, is_advice)| {
             verdicts.iter().map(move |&(runtime, ref verdict)| {
-                let text = self.text.filter(|_| *verdict != Verdict::Accepted);
-                let translation =
-                    text.map(|text| Translator::new().stage(self.stage).translate(text, runtime));
+                let mut translations = self.report.translations.iter();
+                let translation = translations.find(|(to, _)| *to == runtime).map(|(_, it)| it);
                 Row { runtime, verdict, is_advice, translation }
             })
         })
@@ -108,10 +113,7 @@ impl<'a> Findings<'a> {
 }
 
 /// The default language is no property of the string, so it earns a note and not a verdict.
-fn language_note(runtimes: &[Runtime], text: &[u8], stage: Stage) -> Option<String> {
-    if stage == Stage::Link || Parser::new().parse_bytes(text).ok()?.is_given(OptionId::ClStd) {
-        return None;
-    }
+fn language_note(runtimes: &[Runtime]) -> Option<String> {
     let defaults: Vec<_> =
         runtimes.iter().map(|runtime| (runtime.default_language(), runtime)).collect();
     let group = |language: &ClStd| {

@@ -48,7 +48,7 @@ fn predicted(row: &Row<'_>) -> Json {
     };
     object["version"] = row.runtime.version().into();
     object["advice"] = row.is_advice.into();
-    if let Some(outcome) = &row.translation {
+    if let Some(outcome) = row.translation {
         object["translation"] = translate::to_json(outcome);
     }
     object

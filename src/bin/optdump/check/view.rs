@@ -63,7 +63,8 @@ pub fn show(findings: &Findings<'_>, out: &mut Output) -> io::Result<()> {
     let advisers = listed(advisers.map(|(runtime, _)| runtime));
     let advice = (!advisers.is_empty() && report.is_portable())
         .then(|| format!("only advice, unless named with --runtime: {advisers}"));
-    out.list("note", findings.notes().iter().chain(&advice).chain(&findings.language_note))
+    let notes = findings.notes();
+    out.list("note", notes.iter().chain(&advice).map(String::as_str).chain(findings.language_note))
 }
 
 fn listed<'a>(runtimes: impl Iterator<Item = &'a Runtime>) -> String {
@@ -91,7 +92,7 @@ fn predicted(row: &Row<'_>) -> Line {
             }
         }
     };
-    details.extend(row.translation.iter().flat_map(translate::summary));
+    details.extend(row.translation.into_iter().flat_map(translate::summary));
     Line { heading: row.runtime.to_string(), version: row.runtime.version(), verdict, details }
 }
 

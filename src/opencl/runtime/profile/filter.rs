@@ -1,12 +1,12 @@
 //! A Bloom filter of names. Nearly every macro has a name that no runtime cares about, and this
 //! says so without a search.
 
-/// The size of a filter, at which 1,500 names give one false hit in a hundred.
+/// The size of a filter, at which 1,500 names give one false hit in a thousand.
 pub(crate) const WORDS: usize = 512;
 
-/// The two bits that stand for a name.
+/// The bits that stand for a name.
 #[derive(Clone, Copy)]
-pub(crate) struct Bits([usize; 2]);
+pub(crate) struct Bits([usize; 4]);
 
 impl Bits {
     #[inline]
@@ -14,7 +14,8 @@ impl Bits {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
         let mix = |hash: u64, &byte: &u8| (hash.rotate_left(5) ^ u64::from(byte)).wrapping_mul(ODD);
         let hash = name.iter().fold(0, mix);
-        Self([hash >> 49, hash >> 34].map(|bits| bits as usize % (WORDS * 64)))
+        let hash = (hash ^ hash >> 32).wrapping_mul(ODD);
+        Self([49, 34, 19, 4].map(|shift| (hash >> shift) as usize % (WORDS * 64)))
     }
 
     /// `false` means that the name was never added. An empty filter has no names.
