@@ -1,7 +1,8 @@
-//! Builds the loader layer that `optdump` carries.
+//! Builds the loader layer, a shared library that is embedded in the `optdump` executable.
 //!
-//! `cargo install` installs no shared library and `cargo package` leaves nested packages out, so
-//! the layer is no package: it has no dependencies, and one call of rustc compiles it.
+//! The layer cannot be a Cargo package: `cargo install` installs no shared library, and
+//! `cargo package` leaves nested packages out. It has no dependencies, so one call of rustc
+//! compiles it.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -17,7 +18,8 @@ pub fn build() {
     if setting("CARGO_CFG_TARGET_OS") != "linux" || is_static_musl {
         return fs::write(output, "").expect("cannot write to OUT_DIR");
     }
-    // The other flags, such as those for coverage, would need libraries that the layer lacks.
+    // Only the linker's flags are passed on. Others, such as those for coverage, would need
+    // libraries that the layer lacks.
     let flags = setting("CARGO_ENCODED_RUSTFLAGS").replace("-C\x1f", "-C");
     let linker_flags = flags.split('\x1f').filter(|flag| flag.starts_with("-Clink"));
     let status = Command::new(setting("RUSTC"))

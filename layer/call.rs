@@ -1,4 +1,5 @@
-//! Takes one call through its conversation with optdump.
+//! Handles one intercepted build, compile or link: describes it to optdump, calls the runtime with
+//! the options that optdump chose, and reports the result.
 
 use std::ffi::{CStr, CString, c_char};
 use std::os::unix::ffi::OsStringExt;
@@ -44,8 +45,8 @@ impl Call<'_> {
             Function::Link => next.context_devices(object),
             _ => next.program_devices(object),
         };
-        // Only the runtime's own handles are kept. A wrong one in the program's list must get the
-        // runtime's error code, and must not crash in one of our queries.
+        // Keep only device handles that the runtime itself listed. If the program passed an invalid
+        // one, it must get the runtime's error code, not a crash in one of our queries.
         if chosen.iter().any(|device| devices.contains(device)) {
             devices.retain(|device| chosen.contains(device));
         }
@@ -67,7 +68,8 @@ impl Call<'_> {
             [plan.options, plan.fallback].map(|options| CString::new(options?).ok());
         let mut options = pointer(replacement.as_deref().or(self.options));
         if let Some(fallback) = &fallback {
-            // The first try has no callback, so that the program hears only of the try that counts.
+            // The first try gets no callback, so that the program is not notified of a failure that
+            // the fallback may cure.
             let outcome = runtime(options, callback.withheld());
             if outcome.code == SUCCESS {
                 Watched::new(self.next, self.devices, optdump).returned(outcome, false);
@@ -88,7 +90,7 @@ impl Call<'_> {
         outcome
     }
 
-    /// Describes the call to optdump, and answers its questions until it has a plan.
+    /// Describes the call to optdump, and answers its questions until it says which options to use.
     fn consult(&self) -> Option<(Connection, Plan)> {
         let optdump = Connection::open()?;
         let mut message = FromLayer::Call(message::Call {

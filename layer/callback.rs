@@ -12,12 +12,13 @@ use crate::connection::Connection;
 use crate::message::{FromLayer, Returned};
 use crate::opencl::{Dispatch, Handle, Notify, SUCCESS};
 
-/// The callbacks that we stand in for, by the ticket that the runtime holds as its `user_data`.
+/// The program's callbacks that we have replaced with our own. The key is a ticket: a number that
+/// the runtime is given as `user_data`, and passes back to `on_completion`.
 static INTERCEPTED: Mutex<BTreeMap<usize, (Callback, Watched)>> = Mutex::new(BTreeMap::new());
 static NEXT_TICKET: AtomicUsize = AtomicUsize::new(1);
 
-/// How many callbacks are kept after their calls have ended. Nothing tells whether a runtime that
-/// has returned an error will still call back, and memory must not grow.
+/// How many of the latest callbacks are kept although their calls have ended. A runtime that has
+/// returned an error may still call back, but keeping them all would leak memory.
 const KEPT: usize = 256;
 
 /// A `pfn_notify` and its `user_data`.
@@ -28,7 +29,8 @@ pub struct Callback {
 }
 
 impl Callback {
-    /// No callback. Data without a function is an error that the runtime must still see.
+    /// The arguments that ask for no callback. If the program passed data without a function, the
+    /// data stays, because the runtime must still report that error.
     pub fn withheld(self) -> Self {
         Self { notify: None, data: if self.notify.is_some() { Handle::NULL } else { self.data } }
     }

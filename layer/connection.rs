@@ -1,4 +1,5 @@
-//! The connection to optdump.
+//! The layer's connection to optdump: a Unix socket in the folder that this library was loaded
+//! from.
 
 use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
@@ -17,7 +18,8 @@ pub struct Connection(UnixStream);
 impl Connection {
     pub fn open() -> Option<Self> {
         let stream = UnixStream::connect(own_path()?.with_file_name(message::SOCKET)).ok()?;
-        // A copy never gets the number of a standard stream, should the program have closed one.
+        // If the program has closed a standard stream, the socket may have taken its descriptor. A
+        // duplicate always gets one above 2.
         let stream = stream.try_clone().ok()?;
         stream.set_read_timeout(Some(PATIENCE)).ok()?;
         stream.set_write_timeout(Some(PATIENCE)).ok()?;

@@ -1,4 +1,5 @@
-//! The three functions that the loader calls in place of the runtime's.
+//! The layer's `clBuildProgram`, `clCompileProgram` and `clLinkProgram`, which the OpenCL loader
+//! calls in place of the runtime's.
 
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -11,8 +12,8 @@ use crate::opencl::{Dispatch, Handle, Notify};
 
 const INVALID_OPERATION: i32 = -59;
 
-/// A process can hold several loaders: PyOpenCL's wheel has one of its own. Each gets its own
-/// copy of the hooks, so that a call goes on in the loader that it came from.
+/// A process can hold several loaders: PyOpenCL's wheel has one of its own. Each loader gets its
+/// own copy of the hooks, so that a hook knows which loader's functions to pass the call to.
 static HOOKS: [Dispatch; 8] = [
     hooks::<0>(),
     hooks::<1>(),
@@ -24,14 +25,14 @@ static HOOKS: [Dispatch; 8] = [
     hooks::<7>(),
 ];
 
-/// For each copy of the hooks, the functions that come after it.
+/// For each copy of the hooks, the table that it passes calls to: the next layer's or the loader's.
 static NEXT: [AtomicPtr<Dispatch>; 8] = [const { AtomicPtr::new(ptr::null_mut()) }; 8];
 
 const fn hooks<const LOADER: usize>() -> Dispatch {
     Dispatch::of(build::<LOADER>, compile::<LOADER>, link::<LOADER>)
 }
 
-/// Hooks that pass calls on to `next`, unless all are taken.
+/// A copy of the hooks that passes calls on to `next`, or `None` if other loaders hold every copy.
 pub fn in_front_of(next: *const Dispatch) -> Option<&'static Dispatch> {
     let next = next.cast_mut();
     let claim = |slot: &AtomicPtr<_>| {

@@ -78,7 +78,7 @@ unsafe extern "C" fn clInitLayer(
     SUCCESS
 }
 
-/// Newer loaders skip a layer that lacks this function or the next.
+/// Newer loaders skip a layer that lacks this function or `clDeinitLayer`.
 ///
 /// # Safety
 /// As for [`clInitLayer`].

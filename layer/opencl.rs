@@ -1,4 +1,5 @@
-//! The part of OpenCL's dispatch table that the layer uses, and its queries.
+//! The part of OpenCL's dispatch table that the layer uses, with safe wrappers for its
+//! `clGet...Info` queries.
 
 use std::ffi::{c_char, c_void};
 use std::ptr;
@@ -39,7 +40,8 @@ impl Handle {
     }
 }
 
-/// The arguments that `clBuildProgram` and its kin have in common, in their order.
+/// The type of `clBuildProgram`, `clCompileProgram` or `clLinkProgram`. The input is the extra
+/// arguments before the callback, `=>`, those after its data, `=>`, and the result.
 macro_rules! build_function {
     ($($more:ty),* => $($last:ty),* => $result:ty) => {
         unsafe extern "C-unwind" fn(

@@ -1,4 +1,5 @@
-//! The commands that watch and repair a running program.
+//! `optdump run`, which watches and repairs the OpenCL builds of a program, and
+//! `optdump translate`, which respells one option string for a runtime.
 
 #[cfg(target_os = "linux")]
 mod run;

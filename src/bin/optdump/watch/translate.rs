@@ -1,4 +1,4 @@
-//! `optdump translate`: the string that means the same on one runtime.
+//! `optdump translate`: respells an option string so that a given runtime reads it as it was meant.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -80,7 +80,8 @@ pub fn to_json(outcome: &Result<Translation, NoTranslation>) -> Json {
     })
 }
 
-/// A translation as lines for `optdump check`. Where there is none, the verdict has said why.
+/// A translation as lines for `optdump check`. Empty if there is no translation, because the
+/// verdict that `check` prints already gives the reason.
 pub fn summary(outcome: &Result<Translation, NoTranslation>) -> Vec<String> {
     let Ok(translation) = outcome else { return vec![] };
     let text = match &*translation.text {

@@ -1,4 +1,5 @@
-//! What is known about one call.
+//! One build, compile or link of the watched program: its devices, its options before and after any
+//! repair, and its result.
 
 use std::sync::Arc;
 
@@ -54,8 +55,9 @@ impl Call {
         }
     }
 
-    /// The profile that can judge the string. The devices of one call belong to one platform, so
-    /// the first speaks for all. Our limit on length is not the runtime's.
+    /// The profile of the runtime that gets this call. The devices of one call belong to one
+    /// platform, so the first decides. `None` also for a string too long for our parser, which the
+    /// runtime may well accept.
     pub fn runtime(&self) -> Option<Runtime> {
         self.devices.first()?.runtime.filter(|_| self.sent().len() <= MAX_INPUT_BYTES)
     }
@@ -72,14 +74,16 @@ impl Call {
         }
     }
 
-    /// A completion callback brings no code, so the result follows from the devices' states.
+    /// Records a completion callback. It carries no error code, so the result is derived from each
+    /// device's build status.
     pub fn notified(&mut self, logs: Vec<Log>) {
         let has_failed = logs.iter().any(|log| log.has_failed);
         self.result = Some(if has_failed { self.failure_code() } else { SUCCESS });
         self.logs = logs;
     }
 
-    /// With a callback, a runtime may return success although it has reported a failure.
+    /// Records the call's return. A runtime may return success after its callback has shown a
+    /// failure, and then the failure stands.
     pub fn returned(&mut self, code: i32, logs: Vec<Log>) {
         self.result = self.result.filter(|_| code == SUCCESS).or(Some(code));
         self.logs.extend(logs);
@@ -107,7 +111,8 @@ impl Call {
     }
 }
 
-/// Whether the code says that the options are invalid. AMD's runtime does not match it to the stage.
+/// Whether the code says that the options are invalid. Any of the three counts at any stage,
+/// because AMD's runtime does not always return the stage's own.
 pub fn blames_options(code: i32) -> bool {
     matches!(code, -43 | -66 | -67)
 }

@@ -1,4 +1,7 @@
-//! Our side of the conversation that the layer holds about each call.
+//! Serves the socket that the loader layer connects to.
+//!
+//! The layer opens one connection for each build, compile or link. Over it, optdump asks for the
+//! details that it needs, says which options to use, and then waits for the result.
 
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
@@ -69,11 +72,11 @@ impl Layer {
             }
             _ => return Err(ErrorKind::InvalidData.into()),
         }
-        // The layer waits for this, so our report comes before the program's own.
+        // The layer blocks until this reply, so our report is printed before the program's own.
         self.send(&ToLayer::Seen)
     }
 
-    /// Chooses the options, and does what must be done before the runtime has a chance to crash.
+    /// Chooses the options and writes any dump now, because the runtime may crash the program.
     fn begin(&self, made: message::Call, session: &Session) -> io::Result<Call> {
         let devices = (0..).zip(&made.devices);
         let devices = devices.map(|(at, device)| session.device(device, || self.device(at)));

@@ -1,7 +1,9 @@
-//! Works out why a call went wrong, and what would mend it.
+//! Works out whether a failed call is the fault of the options or of the kernel, and suggests a
+//! fix.
 //!
-//! The code alone does not tell: NVIDIA answers a bad option as it does a bad kernel. So the
-//! profile's verdict comes first, then the code, and then the build log.
+//! The error code alone does not tell: NVIDIA returns the same one for a bad option as for a bad
+//! kernel. So the prediction of the runtime's profile comes first, then the code, then the build
+//! log.
 
 use bstr::ByteSlice;
 use clopts::engine::Diagnostics;
@@ -36,7 +38,7 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// `verdict` is that of the runtime's profile, if it has one.
+    /// `verdict` is what the runtime's profile predicts for the options, or `None` with no profile.
     pub fn of(call: &Call, verdict: Option<Verdict>, policy: &Policy) -> Self {
         let is_wrong_call =
             |code| code != SUCCESS && code != call.failure_code() && !blames_options(code);
@@ -126,7 +128,7 @@ fn fix(call: &Call, verdict: Option<Verdict>, policy: &Policy) -> Vec<String> {
             vec![pass("pass", &translation), format!("or run again with {flags}")]
         }
         Err(reason) => {
-            // The reason may end in the error that has just been drawn.
+            // The reason may end with the error that the report already shows, so that part is cut.
             let drawn = match &verdict {
                 Verdict::Refused(error) => format!(": {}", error.diagnostics()[0]),
                 _ => String::new(),

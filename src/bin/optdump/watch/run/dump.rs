@@ -71,7 +71,7 @@ impl Dump {
         let path = |extension| self.folder.join(&name).with_extension(extension);
         if !kernel.headers.is_empty() {
             write_headers(&path("headers"), &kernel.headers)?;
-            // These are searched before any directory.
+            // A runtime searches the headers given to `clCompileProgram` before any `-I` directory.
             options = [include(&path("headers")), options].join(&b' ').trim_ascii_end().into();
         }
         options.push(b'\n');
@@ -114,8 +114,8 @@ fn name(kernel: &Kernel, options: &Bytes) -> String {
     Sha256::digest(content)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The options in the form in which the offline compiler, run from any directory, reads what the
-/// runtime did. That is nearly always the string itself.
+/// The options to store, spelled so that the offline compiler reads them as the runtime did,
+/// whichever directory it runs in. That is nearly always the string that was sent.
 fn options(call: &Call, directory: &Path) -> Bytes {
     let (parser, sent) = (Parser::new().stage(call.stage), call.sent());
     let by_default = parser.parse_bytes(sent).ok();

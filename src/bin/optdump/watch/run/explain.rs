@@ -54,7 +54,7 @@ impl Explainer {
 
     /// Explains a call that has ended badly, unless the same has been explained before.
     pub fn outcome(&mut self, call: &Call, policy: &Policy, ending: Option<Ending>) {
-        // A translation is in the runtime's own spelling, which was checked when it was made.
+        // A repaired string was checked against this runtime when it was translated.
         let verdict = call.runtime().map(|runtime| match call.repair {
             Some(_) => Verdict::Accepted,
             None => policy.translator(call.stage).verdict(call.sent(), runtime),
@@ -99,7 +99,7 @@ impl Explainer {
     }
 }
 
-/// A user's string on one line.
+/// A user's string on one line, with control characters escaped, and cut short if it is long.
 pub fn shown(text: &[u8]) -> String {
     match text.split_at_checked(LINE_BYTES) {
         _ if text.is_empty() => "(empty)".into(),
@@ -110,7 +110,7 @@ pub fn shown(text: &[u8]) -> String {
     }
 }
 
-/// A report. It is written at once, so that the program's own output does not cut into it.
+/// A report. It is printed in one piece, so that the program's own output does not cut into it.
 pub struct Block {
     lines: Vec<String>,
 }

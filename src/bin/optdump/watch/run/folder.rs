@@ -1,8 +1,8 @@
 //! The private folder that holds the layer and its socket while a program runs.
 //!
-//! A child can outlive optdump with the layer's path still in its environment. If the folder had
-//! been in `/tmp`, another user could then make it again and have that child load their code. So
-//! it goes only where nobody else can create anything.
+//! A child of the program can outlive optdump with the layer's path still in its environment. In a
+//! shared place such as `/tmp`, another user could then recreate the folder and have that child
+//! load their code. So the folder goes only where nobody else can create anything.
 
 use std::fs::{self, Metadata, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};

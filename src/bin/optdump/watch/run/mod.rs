@@ -1,7 +1,7 @@
-//! `optdump run`: watches the builds of a program.
+//! `optdump run`: runs a program, and explains, repairs or records its OpenCL builds.
 //!
-//! The program runs with our loader layer in `OPENCL_LAYERS`. The layer connects to optdump for
-//! each call, and all the logic is on this side:
+//! The program runs with our loader layer (see `layer/`) in `OPENCL_LAYERS`. For each build,
+//! compile or link, a *call*, the layer connects to optdump, which makes all the decisions:
 //!
 //! - `folder` and `program` set the layer up and run the program;
 //! - `conversation` takes one call from its start to its end, and `policy` chooses its options;

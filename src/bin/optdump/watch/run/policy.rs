@@ -1,4 +1,4 @@
-//! `--append`, `--repair` and `--written-for`: which options the runtime gets.
+//! Decides which options the runtime gets, according to `--append`, `--repair` and `--written-for`.
 
 use std::os::unix::ffi::OsStrExt;
 
@@ -20,7 +20,8 @@ impl Policy {
         Self { appended: appended.join(&b' '), repairs: args.repair, written_for: args.written_for }
     }
 
-    /// Reads the program's strings as they were meant.
+    /// A translator that reads strings as the `--written-for` runtime does, or else in the default
+    /// way.
     pub fn translator(&self, stage: Stage) -> Translator {
         let translator = Translator::new().stage(stage);
         self.written_for.map_or(translator, |runtime| translator.written_for(runtime))

@@ -1,4 +1,5 @@
-//! Runs the program so that it, and whoever started optdump, notice as little as possible.
+//! Starts the watched program and waits for it. To the program and to whoever started optdump, it
+//! should look as if the program had been run directly.
 //!
 //! The program shares our process group and standard streams. A signal that is sent to optdump
 //! alone is passed on, and if a signal ends the program, optdump ends by the same one.
@@ -24,8 +25,8 @@ use rustix::process::{DumpableBehavior, WaitOptions};
 use rustix::stdio;
 use signal_hook::low_level;
 
-/// The signals that one process sends to another. Those of job control stop and continue the whole
-/// group as usual.
+/// The signals that are forwarded to the program. Those of job control are left out, because they
+/// stop and continue the whole process group anyway.
 const PASSED_ON: [Signal; 10] =
     [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH, SIGABRT, SIGPWR];
 
@@ -39,7 +40,8 @@ impl Program {
     /// Starts the program with the layer after any that the user has set. Call it before starting
     /// a thread, so that every thread inherits the blocked signals.
     pub fn start(command: &[OsString], layer: &Path) -> io::Result<Self> {
-        // While SIGCHLD is ignored, as our parent may have left it, no exit status is kept.
+        // Our parent may have left SIGCHLD ignored, and the kernel would then discard the program's
+        // exit status. Installing a handler undoes that.
         signal_hook::flag::register(SIGCHLD, Arc::default())?;
         let awaited: SigSet = PASSED_ON.into_iter().chain([Signal::SIGCHLD]).collect();
         let inherited = awaited.thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
@@ -56,7 +58,8 @@ impl Program {
         // Rust's start-up code ignores SIGPIPE, which the program must not inherit.
         let start = Start { blocked: inherited, reset: SIGPIPE.into() };
         let id = start.spawn(command, &environment, &PosixSpawnFileActions::init()?)?;
-        // Whoever is at the other end must notice when the program closes one of these.
+        // Drop our copies of standard input and output, so that the other end of a pipe notices
+        // when the program closes its own.
         if let Ok(null) = File::options().read(true).write(true).open("/dev/null") {
             let _ = stdio::dup2_stdin(&null).and(stdio::dup2_stdout(&null));
         }
@@ -83,7 +86,7 @@ impl Program {
         }
     }
 
-    /// Whether the program has had the signal already.
+    /// Whether the signal was sent to the whole process group, so that the program has it already.
     fn went_to_group(&mut self, signal: Signal, is_from_terminal: bool) -> bool {
         match self.witness.take_if(|_| Witness::can_tell(signal)) {
             None => is_from_terminal,
@@ -95,8 +98,8 @@ impl Program {
     }
 }
 
-/// An idle `cat` in our process group. A signal does not say whether it was sent to one process
-/// or to the group, but only the second kind kills the witness.
+/// An idle `cat` in our process group. A signal does not say whether it was sent to optdump alone
+/// or to the whole group, but only one that was sent to the group kills this process too.
 struct Witness {
     id: Pid,
     input: Option<PipeWriter>,
@@ -111,7 +114,8 @@ impl Witness {
         Ok(Self { id: start.spawn(&["cat".into()], &[], &files)?, input: Some(input) })
     }
 
-    /// The other signals would not kill it, or would leave a core file.
+    /// Whether the witness can detect this signal. SIGWINCH would not kill it, and SIGQUIT and
+    /// SIGABRT would leave a core file.
     fn can_tell(signal: Signal) -> bool {
         !matches!(signal, SIGWINCH | SIGQUIT | SIGABRT)
     }
@@ -132,7 +136,8 @@ impl Drop for Witness {
     }
 }
 
-/// The signals of a new process. The standard library's `Command` cannot set them.
+/// The signal mask and actions that a new process starts with. The standard library's `Command`
+/// cannot set them.
 struct Start {
     blocked: SigSet,
     /// These get their default action even if we ignore them.
@@ -160,7 +165,7 @@ impl Start {
     }
 }
 
-/// Through rustix, because nix cannot express death by a real-time signal.
+/// Waits with rustix, because nix cannot express death by a real-time signal.
 fn wait(id: Pid, options: WaitOptions) -> io::Result<Option<ExitStatus>> {
     let ended = rustix::process::waitpid(rustix::process::Pid::from_raw(id.as_raw()), options)?;
     Ok(ended.map(|(_, status)| ExitStatus::from_raw(status.as_raw())))
@@ -175,7 +180,7 @@ pub fn describe(status: ExitStatus) -> String {
     }
 }
 
-/// Ends optdump as the program ended. It returns only if the program exited by itself.
+/// Returns the program's exit code or, if a signal killed it, kills optdump with the same signal.
 pub fn end_like(status: ExitStatus) -> ExitCode {
     let Some(signal) = status.signal() else {
         return ExitCode::from(status.code().unwrap_or_default() as u8);
@@ -183,7 +188,7 @@ pub fn end_like(status: ExitStatus) -> ExitCode {
     // A core file of ours could replace the program's.
     let _ = rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable);
     let _ = low_level::emulate_default_handler(signal);
-    // That call does not know the rarer signals.
+    // `emulate_default_handler` does not know the rarer signals, so those are raised directly.
     let _ = Signal::try_from(signal).and_then(|signal| SigSet::from(signal).thread_unblock());
     let _ = low_level::raise(signal);
     ExitCode::from(128 + signal as u8)

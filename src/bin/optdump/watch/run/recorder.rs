@@ -1,4 +1,4 @@
-//! `--record`: writes the calls in the order in which they were made.
+//! `--record`: writes one line of JSON for each call, in the order in which the calls started.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -11,8 +11,8 @@ use clopts::watch::record::Record;
 use super::call::Call;
 use crate::common::files::shown;
 
-/// How many finished calls wait for an earlier one. After that, the earlier one loses its place,
-/// so that a build that never ends cannot make memory grow.
+/// The most finished calls that are held back for an earlier one that is still running. Beyond that
+/// they are written out of order, so that a build that never ends cannot make memory grow.
 const MOST_WAITING: usize = 1024;
 
 pub struct Recorder {
@@ -29,7 +29,7 @@ impl Recorder {
         Ok(Self { path: path.into(), file, waiting: BTreeMap::new() })
     }
 
-    /// Adds a call, and writes those that come before the oldest one still in progress.
+    /// Adds a finished call, and writes all that started before the oldest one still in progress.
     pub fn add(&mut self, number: u64, call: &Call, oldest_open: Option<u64>) -> Result<()> {
         let infos = || call.devices.iter().map(|device| &device.info);
         let record = Record {

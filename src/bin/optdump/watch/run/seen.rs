@@ -1,9 +1,10 @@
-//! Remembers what has been said, so that it is said once.
+//! A set of limited size, for reporting each message, string or kernel only once.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash};
 
-/// An auto-tuner never repeats a string, so the set has a limit, which it reaches at about 1 MB.
+/// The most items that are remembered, which take about 1 MB. Without a limit, an auto-tuner that
+/// never repeats a string would make the set grow for ever.
 const LIMIT: usize = 100_000;
 
 /// A set that keeps only hashes.

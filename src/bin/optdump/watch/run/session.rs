@@ -1,4 +1,5 @@
-//! The state that all calls of one run share.
+//! The state of one `optdump run`, shared by the threads that serve its calls: the known devices,
+//! the calls in progress, and the outputs that finished calls go to.
 
 use std::collections::{BTreeMap, HashMap};
 use std::process::ExitStatus;
@@ -52,7 +53,7 @@ impl Session {
         })
     }
 
-    /// A panic in one call's thread must not end the watching of the others.
+    /// Ignores poisoning, so that a panic in one call's thread does not stop the others.
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -109,13 +110,13 @@ impl Session {
         }
     }
 
-    /// The call has ended, or the child process that made it has.
+    /// Reports a call that has ended, or that was made by a child process that has died.
     pub fn close(&self, number: u64) {
         self.state().close(number, &self.policy, None);
     }
 
-    /// Reports the calls that are still open, and the summary. Returns whether every output is
-    /// whole. No call is served afterwards.
+    /// Reports the calls that are still open, and the summary. Returns whether the record and the
+    /// dump were written in full. The lock is never released, so no call is served afterwards.
     pub fn finish(&self, program: u32, status: ExitStatus) -> bool {
         let mut state = self.state();
         while let Some((&number, (call, layer))) = state.open.first_key_value() {

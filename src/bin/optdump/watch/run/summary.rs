@@ -1,4 +1,5 @@
-//! The summary at the end of a run.
+//! The summary at the end of `optdump run`: how many calls failed or were repaired, and which of
+//! the program's option strings some runtime would refuse or misread.
 
 use clopts::Stage;
 use clopts::engine::MAX_INPUT_BYTES;
@@ -10,7 +11,7 @@ use super::explain::{Block, shown};
 use super::policy::Policy;
 use super::seen::Seen;
 
-/// How many strings with trouble, and how many without, are listed.
+/// The most strings that are listed of each kind, portable and not.
 const MOST_LISTED: usize = 10;
 
 /// How much of a string is shown. The record has it whole.
@@ -18,7 +19,7 @@ const MOST_BYTES: usize = 200;
 
 #[derive(Default)]
 pub struct Summary {
-    /// Whether some loader took the layer.
+    /// Whether any OpenCL loader has loaded the layer.
     pub was_loaded: bool,
     calls: usize,
     failed: usize,
@@ -31,7 +32,7 @@ pub struct Summary {
 #[derive(Default)]
 struct Listing {
     count: usize,
-    /// The stage and the lines of each of the first strings.
+    /// For each string that is listed, its stage and the lines to print.
     first: Vec<(Stage, Vec<String>)>,
 }
 
