@@ -1,11 +1,12 @@
-//! Reads the build options in each form that callers pass them.
+//! Parses the build options, which callers pass as one string, as repeated `--option` words, or as
+//! arguments after `--`.
 
 use anyhow::{Result, anyhow};
 use clopts::{Bucket, Error, Options, Parser};
 
 use crate::args::Cli;
 
-/// What to tell someone who brings clang's flags for the target.
+/// The advice for someone who passes clang's flags for choosing a target, such as `-mcpu`.
 pub const TARGET_ADVICE: &str = "the target comes from the device, not from an option: \
     pass --device with opencl-1.2, opencl-2.0, opencl-3.0 or an AMD GPU such as gfx90a, or pass \
     --cl-device-info, whose CL_DEVICE_ADDRESS_BITS and CL_DEVICE_NAME choose it";
@@ -48,8 +49,9 @@ fn advised(outcome: Result<Options<'_>, Error>, text: &[u8]) -> Result<Options<'
     })
 }
 
-/// Whether a lone argument is one `-D` or `-I` with its value, which must then mean what it would
-/// among other words. The suite's shell makes such words of `-DS=\"hi\"` and `-I"my dir"`.
+/// Whether the only argument after `--` is a single `-D` or `-I` with its value, and not a whole
+/// option string. Its quotes and spaces are then literal, as they would be among other words. The
+/// suite's shell produces such arguments from `-DS=\"hi\"` and `-I"my dir"`.
 fn is_one_word(text: &[u8]) -> bool {
     let [b'-', b'D' | b'I', value @ ..] = text else { return false };
     if matches!(value, [b' ' | b'"' | b'\'', ..] | [.., b' '])
@@ -61,7 +63,8 @@ fn is_one_word(text: &[u8]) -> bool {
         Ok(options) => {
             options.given().count() == 1 && options.bucket(Bucket::Frontend).count() == 1
         }
-        // What follows a space may be a faulty option, even one with a dash from formatted text.
+        // A space and then a dash suggest a second, faulty option, so this is a whole string. Any
+        // non-ASCII byte counts as a dash, since text pasted from a document may have an en dash.
         Err(_) => !value.windows(2).any(|pair| matches!(pair, [b' ', b'-' | 0x80..=0xFF])),
     }
 }

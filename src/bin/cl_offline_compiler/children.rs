@@ -1,4 +1,5 @@
-//! Runs the tools so that a signal that ends this program ends them too, and leaves no file behind.
+//! Keeps track of child processes and temporary files, so that a signal that ends this program also
+//! kills the children and removes the files.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-/// What a signal must clear away.
+/// The processes to kill and the files to remove when a signal arrives.
 struct Outstanding {
     processes: Vec<u32>,
     files: Vec<PathBuf>,
@@ -20,7 +21,7 @@ fn outstanding() -> MutexGuard<'static, Outstanding> {
     OUTSTANDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Does something that must not be left half done. A signal waits for it.
+/// Runs work that must not be left half done. The handling of a signal waits until it is over.
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let _held = outstanding();
     work()
@@ -31,7 +32,7 @@ pub struct Child(process::Child);
 
 impl Child {
     pub fn spawn(command: &mut Command, stdin: Stdio) -> io::Result<Self> {
-        // With a group of its own, it can be ended together with what it starts in turn.
+        // In a process group of its own, the tool can be killed together with its children.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let mut outstanding = outstanding();
@@ -87,7 +88,7 @@ pub fn end_with_signals() -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new(fatal)?;
     std::thread::Builder::new().spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
-        // Held to the end, so that nothing more is started or written.
+        // The lock is held until the process dies, so that nothing more is started or written.
         let outstanding = outstanding();
         for group in outstanding.processes.iter().filter_map(|&id| Pid::from_raw(id as i32)) {
             let _ = kill_process_group(group, Signal::KILL);
@@ -98,13 +99,14 @@ pub fn end_with_signals() -> io::Result<()> {
     Ok(())
 }
 
-/// Windows sends Ctrl-C to every program of a console.
+/// Nothing to do: Windows sends Ctrl-C to every program of a console.
 #[cfg(not(unix))]
 pub fn end_with_signals() -> io::Result<()> {
     Ok(())
 }
 
-/// The bits of the signals that the caller, such as `nohup`, wants ignored. Only Linux tells.
+/// The mask of the signals that our parent, such as `nohup`, set to be ignored. `None` outside
+/// Linux.
 #[cfg(unix)]
 fn ignored_signals() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;

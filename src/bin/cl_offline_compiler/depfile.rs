@@ -1,4 +1,5 @@
-//! Rules in the form that make and ninja read: `OUTPUT: INPUT...`.
+//! Reads and writes depfiles: rules of the form `OUTPUT: INPUT...`, which tell make and ninja which
+//! headers a kernel includes.
 
 use std::ffi::OsString;
 use std::fs;
@@ -42,7 +43,8 @@ fn words(mut text: &[u8]) -> Vec<Vec<u8>> {
     words
 }
 
-/// The rule for an output. Each input gets an empty rule too, so that make goes on if one is deleted.
+/// The rule for an output. Each input after the source also gets an empty rule, so that make does
+/// not stop if that file is deleted.
 pub fn rule(output: &Path, inputs: &[PathBuf]) -> Result<Vec<u8>> {
     let inputs = inputs.iter().map(|input| escaped(input)).collect::<Result<Vec<_>>>()?;
     let mut text =

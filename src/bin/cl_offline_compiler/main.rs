@@ -1,5 +1,8 @@
-//! Compiles OpenCL C ahead of time with clang and llvm-spirv, as a build step or for the OpenCL
-//! conformance suite.
+//! Compiles OpenCL C ahead of time with clang and llvm-spirv, as a build step or for Khronos's
+//! OpenCL conformance suite ("the suite" in these comments).
+//!
+//! `compiler` compiles one kernel, by running a `pipeline` of the programs that `tools` finds.
+//! `cache` does that for every kernel in a folder.
 
 mod args;
 mod build_options;
@@ -29,7 +32,7 @@ use compiler::Compiler;
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().collect();
     let own = args.iter().take_while(|arg| *arg != "--");
-    // Clap would only say that `-t` or `-m` is unknown.
+    // For clang's `-target` or `-mcpu`, clap would only say that `-t` or `-m` is unknown.
     if own.map(|arg| arg.as_encoded_bytes()).any(build_options::is_target_flag)
         && <Cli as clap::Parser>::try_parse_from(&args).is_err()
     {
@@ -39,7 +42,7 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> Result<ExitCode> {
-    // Clap leaves it out only for --man.
+    // Clap requires --mode unless --man is given.
     let Some(mode) = cli.mode else {
         common::man_page(Cli::command(), &mut io::stdout())?;
         return Ok(ExitCode::SUCCESS);
@@ -94,7 +97,7 @@ fn compile_one(
     let mut inputs = if cli.depfile.is_some() { compiled.inputs } else { vec![source.into()] };
     inputs.extend(cli.cl_device_info.clone().filter(|file| file.is_file()));
     output::check_apart(output, &inputs)?;
-    // The rule comes first, so that a new output never stands beside an old rule.
+    // The depfile is written first, so that a new output never stands beside an old depfile.
     if let Some(depfile) = &cli.depfile {
         output::check_apart(depfile, &inputs)?;
         output::write(depfile, &depfile::rule(output, &inputs)?)?;

@@ -1,4 +1,4 @@
-//! Writes a product so that it appears whole or not at all.
+//! Writes output files so that they appear whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ use crate::common::files::shown;
 /// The most links that Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// Refuses a source that cannot be read again.
+/// Refuses a source that is not a regular file. A retry could not read a pipe a second time.
 pub fn check_source(source: &Path) -> Result<()> {
     let metadata =
         fs::metadata(source).with_context(|| format!("cannot read {}", shown(source)))?;
@@ -40,17 +40,17 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         // Renaming would replace a device such as /dev/null, and not write to it.
         _ => File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes)),
     };
-    // Not as a cause, since a closed pipe would then count as success.
+    // The I/O error becomes text, because `common::finish` would take a broken pipe for success.
     written.map_err(|error| anyhow!("cannot write {}: {error}", shown(path)))
 }
 
 enum Destination {
-    /// A file that the caller has open, and may have written to already.
+    /// A descriptor that we inherited. Its file is not replaced, as it may hold earlier output.
     Descriptor(u32),
     File(PathBuf),
 }
 
-/// Follows links, but not the last step from `/dev/stdout` and its like to the file behind it.
+/// Follows symbolic links, but stops at a descriptor such as `/dev/stdout` or `/dev/fd/3`.
 fn destination(path: &Path) -> Destination {
     if path == Path::new("-") {
         return Destination::Descriptor(1);
@@ -75,13 +75,13 @@ fn destination(path: &Path) -> Destination {
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    // Made as any file is, so that it gets the usual permissions and not a temporary file's.
+    // `File::create_new` gives the usual permissions; a temporary file would be private.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Ok(earlier) = fs::metadata(path) {
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root can give a file away, but any member can keep its group.
+            // Only root can set another owner, but any member of the file's group can set that.
             let _ = fchown(&file, Some(earlier.uid()), Some(earlier.gid()))
                 .or_else(|_| fchown(&file, None, Some(earlier.gid())));
         }

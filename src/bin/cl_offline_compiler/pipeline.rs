@@ -1,4 +1,5 @@
-//! Runs clang, and the tool that reads from it, with no shell.
+//! Runs clang and pipes its output into the *filter*, if there is one: llvm-spirv for SPIR-V, or
+//! lld for an AMD code object. No shell is involved.
 
 use std::ffi::OsString;
 use std::io::{Seek, Write};
@@ -39,9 +40,10 @@ pub struct Pipeline {
 
 /// What came of running a [`Pipeline`].
 pub struct Run {
-    /// What the tools printed, with control characters escaped: a kernel can put any in a file name.
+    /// What the tools printed, with control characters escaped: a kernel's `#line` or `#include`
+    /// can put any of them into a file name.
     pub messages: Vec<String>,
-    /// It stays in memory, so that an interrupted run leaves no file.
+    /// The last tool's output. It stays in memory, so that an interrupted run leaves no file.
     pub product: Result<Vec<u8>, Failure>,
 }
 
@@ -56,7 +58,7 @@ pub enum Cause {
     Source,
     /// The linker found that a function is missing.
     Undefined,
-    /// A tool crashed, was killed or gave up. Other options would prove nothing.
+    /// A tool crashed, was killed or failed for another reason, so a retry is pointless.
     Tool,
 }
 
@@ -83,7 +85,7 @@ impl Pipeline {
         format!("{} > {}", steps.join(" | "), show_words([output.as_os_str().as_encoded_bytes()]))
     }
 
-    /// The error is for a tool that cannot be started.
+    /// Runs the tools. `Err` means that one could not be run; a failed compile is in the `Run`.
     pub fn run(&self) -> Result<Run> {
         let mut clang = self.clang.spawn(Stdio::null())?;
         let (compiled, filtered) = match (&self.filter, self.edit) {
@@ -119,9 +121,10 @@ impl Pipeline {
                     if is_undefined { Cause::Undefined } else { Cause::Tool },
                 ))
             }
-            // The filter can then only complain of its empty input.
+            // If clang failed, the filter only complains of empty input, so its messages are
+            // dropped.
             _ if !compiled.status.success() => {
-                // The driver may end with 1 too when the compiler that it started is killed.
+                // Clang's driver may also exit with 1 when its compiler subprocess is killed.
                 let is_source = compiled.status.code() == Some(1)
                     && !mentions(&messages, "frontend command failed");
                 Err(self
@@ -138,7 +141,8 @@ impl Pipeline {
     }
 }
 
-/// Whether a program ended because of a closed pipe. LLVM's then exit with 74, and a shell with 141.
+/// Whether a program ended because its output pipe was closed. LLVM's tools then exit with 74, and
+/// a shell with 141.
 fn lost_its_reader(status: ExitStatus) -> bool {
     #[cfg(unix)]
     if std::os::unix::process::ExitStatusExt::signal(&status) == Some(signal_hook::consts::SIGPIPE)

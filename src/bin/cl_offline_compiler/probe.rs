@@ -1,5 +1,7 @@
-//! Learns what a tool is and knows, if possible without starting it: that would take about as long
-//! as a small compile.
+//! Finds out a tool's LLVM release, and which SPIR-V extensions llvm-spirv knows.
+//!
+//! Starting a tool takes about as long as a small compile. So the release is read from the tool's
+//! path where possible, and answers that need a run are cached on disk.
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,7 +15,8 @@ use clopts::spirv::Extension;
 
 use crate::children::Child;
 
-/// The tool's LLVM release: from its name or where it really lies, or else from asking it.
+/// The tool's LLVM release: from its name, from the path that it links to, or else from
+/// `--version`.
 pub fn release(tool: &Path) -> Option<u32> {
     in_name(tool).or_else(|| {
         let real = tool.canonicalize().ok()?;
@@ -46,12 +49,12 @@ pub fn version_text(tool: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&ask(tool, "--version")?.stdout).into_owned())
 }
 
-/// Whether a translator knows an extension. Its version does not tell: it prints only LLVM's, and
-/// its own patch releases add extensions.
+/// Whether this llvm-spirv knows an extension. `--version` does not tell: it prints only LLVM's
+/// version, and llvm-spirv's own patch releases add extensions.
 pub fn knows(translator: &Path, extension: Extension) -> bool {
     let name = extension.name();
     let answer = || {
-        // It looks at the names before it finds that its input is empty.
+        // llvm-spirv refuses an unknown extension, by name, before it notices the empty input.
         let output = ask(translator, &format!("--spirv-ext=+{name}"))?;
         let is_refused = String::from_utf8_lossy(&output.stderr).contains(name);
         output.status.code().map(|_| u32::from(!is_refused))
@@ -63,26 +66,26 @@ fn ask(tool: &Path, arg: &str) -> Option<Output> {
     Child::spawn(Command::new(tool).arg(arg), Stdio::null()).ok()?.output().ok()
 }
 
-/// Where a file really lies, its size and its time.
+/// A file's canonical path, size and time of modification, which together show when it changes.
 pub fn stamp(path: &Path) -> Option<(PathBuf, u64, Option<SystemTime>)> {
     let metadata = fs::metadata(path).ok()?;
     Some((path.canonicalize().ok()?, metadata.len(), metadata.modified().ok()))
 }
 
-/// The answer to a question, which is kept in the user's cache for as long as the tool is unchanged.
+/// The result of `ask`, which is kept in the user's cache folder until the tool changes.
 fn remembered(tool: &Path, question: &str, ask: impl Fn() -> Option<u32>) -> Option<u32> {
     let Some(note) = note_path(tool, question) else { return ask() };
     fs::read_to_string(&note).ok().and_then(|text| text.parse().ok()).or_else(|| {
         let answer = ask()?;
-        // Without the note, the next run merely asks again.
+        // If the answer cannot be saved, the next run merely asks again.
         let _ = fs::create_dir_all(note.parent()?);
         let _ = crate::output::write(&note, answer.to_string().as_bytes());
         Some(answer)
     })
 }
 
-/// A file whose name changes when the tool does. A wrapper has none, because it stays the same
-/// when the tool behind it is replaced.
+/// The file that caches an answer. Its name changes when the tool does. `None` for a wrapper, which
+/// stays the same when the tool behind it is replaced.
 fn note_path(tool: &Path, question: &str) -> Option<PathBuf> {
     let stamp = stamp(tool).filter(|(real, ..)| !is_wrapper(real))?;
     let mut hasher = DefaultHasher::new();
@@ -92,7 +95,7 @@ fn note_path(tool: &Path, question: &str) -> Option<PathBuf> {
     Some(cache.join(format!("clopts/llvm-{question}-{:016x}", hasher.finish())))
 }
 
-/// A script, or a program such as ccache that a link of the tool's name leads to.
+/// Whether this is not the tool itself, but a script or a program such as ccache.
 fn is_wrapper(real: &Path) -> bool {
     let name = real.file_name().unwrap_or_default().to_string_lossy();
     let mut start = [0; 2];

@@ -19,7 +19,7 @@ const NEWEST: u32 = 26;
 
 pub struct Tools {
     pub clang: PathBuf,
-    /// The translator or the linker.
+    /// The tool that reads clang's output: llvm-spirv or ld.lld.
     pub filter: Option<PathBuf>,
     pub toolchain: Toolchain,
 }
@@ -35,8 +35,9 @@ struct Wanted<'a> {
 }
 
 impl Wanted<'_> {
-    /// The one that is named, or else all on PATH: by folder, and there the plain name before the
-    /// newest suffix. Lazy, because each look costs time on every compile.
+    /// The program that the user named, or else every match on PATH. In each folder the plain name
+    /// comes first, then the versioned names from the newest. Lazy, because each look-up costs time
+    /// on every compile.
     fn candidates(&self) -> Result<Box<dyn Iterator<Item = PathBuf> + '_>> {
         if let Some(setting) = self.setting {
             let found = which::which(setting).ok();
@@ -130,7 +131,8 @@ impl Tools {
         parts.concat()
     }
 
-    /// The first clang that has a translator of its own release, or else a newer one.
+    /// The first clang with an llvm-spirv of the same release, or failing that with a newer
+    /// llvm-spirv.
     fn pair(clang: &Wanted<'_>, translator: &Wanted<'_>) -> Result<Self> {
         for must_match in [true, false] {
             for (path, version) in clang.usable()? {
@@ -188,7 +190,7 @@ fn device_libraries(
         );
         return Ok(folder.into());
     }
-    // Those that were installed with this clang come first, since an older one cannot read them.
+    // Prefer the libraries installed with this clang, since it cannot read a newer LLVM's bitcode.
     let prefix = clang.ancestors().nth(2).unwrap_or(Path::new("/"));
     let beside = [
         format!("lib/clang/{release}"),
@@ -209,7 +211,7 @@ fn device_libraries(
         .chain(variable("CONDA_PREFIX").map(|prefix| prefix.join("lib")));
     let folders =
         roots.map(|root| root.join("amdgcn/bitcode")).filter(|folder| is_complete(folder));
-    // The first that has this GPU. If none has, clang will say so.
+    // Take the first folder that has this GPU's library. If none has, clang will say so.
     let own = format!("oclc_isa_version_{}.bc", target.cpu().trim_start_matches("gfx"));
     folders.min_by_key(|folder| !folder.join(&own).is_file()).context(
         "cannot find ROCm's device libraries; install them (Debian: apt install rocm-device-libs), \

@@ -1,4 +1,5 @@
-//! The kernels of a cache folder, and the files that belong to each.
+//! Finds the kernels in a cache folder. Each is a `NAME.cl`, with an optional `NAME.options` and
+//! its output beside it.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -19,14 +20,14 @@ pub struct Kernel {
     pub output: PathBuf,
 }
 
-/// What lies where a kernel's output belongs.
+/// The kind of file that is already at a kernel's output path.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Occupant {
     /// No file, or an empty one.
     Nothing,
     /// SPIR-V, bitcode or a code object.
     Module,
-    /// A file that can be run, and is no module.
+    /// An executable file that is not a module.
     Program,
     /// Anything else, which may be a binary from a vendor's own compiler.
     Other,
@@ -51,7 +52,8 @@ pub fn find(folder: &Path, suffix: &str) -> Result<Vec<Kernel>> {
             Ok(entry) => entry.into_path(),
             Err(error) if error.loop_ancestor().is_some() => continue,
             Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
-                // A source or its options then fail with their kernel.
+                // A dangling link in place of a source or its options is reported later, as a
+                // failure of that kernel.
                 Some(link) if is_source(link) || link.with_extension("cl").exists() => link.into(),
                 Some(link) => {
                     terminal::report(&format!("warning: the link {} leads nowhere", shown(link)));
@@ -113,7 +115,7 @@ fn is_executable(metadata: &fs::Metadata) -> bool {
     std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0
 }
 
-/// There a program's name has a suffix, so it cannot be a binary's.
+/// On Windows an executable's name has a suffix, so it cannot clash with a kernel's binary.
 #[cfg(not(unix))]
 fn is_executable(_: &fs::Metadata) -> bool {
     false

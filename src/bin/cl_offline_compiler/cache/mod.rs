@@ -1,4 +1,7 @@
-//! Compiles the kernels of a cache folder, on all cores.
+//! `--cache-dir`: brings the outputs of all kernels in a folder up to date, in parallel.
+//!
+//! Such a *cache folder* is laid out as the conformance suite's compilation cache is: each
+//! `NAME.cl` has its options and its compiled output beside it.
 
 mod kernels;
 mod record;
@@ -42,12 +45,12 @@ pub fn run(cli: &Cli, compiler: &Compiler<'_>, folder: &Path) -> Result<ExitCode
             text = format!("{text}\n{}", terminal::describe(error)).trim_start().into();
         }
         if !text.is_empty() {
-            // Printed together, so that kernels that are compiled at once do not mix their messages.
+            // One write for each kernel, so that parallel compiles do not mix their messages.
             let text = format!("{BOLD}{}:{BOLD:#}\n{text}\n", shown(&kernel.source));
             progress.suspend(|| terminal::report(&text));
         }
         if let Ok(Outcome::Planned(plan)) = &outcome {
-            // A reader that has gone is no failure of the kernel's.
+            // A closed standard output must not count as a failure of this kernel.
             let _ = progress.suspend(|| {
                 std::io::Write::write_all(&mut std::io::stdout(), format!("{plan}\n").as_bytes())
             });

@@ -1,9 +1,11 @@
-//! Remembers what each output of a cache folder was made from.
+//! Remembers what each output of a cache folder was made from, so that it is compiled again only
+//! when something has changed.
 //!
-//! The file `.clopts-cache` starts with a line that names its format. Each further line has fields
-//! with tabs between: an output, the hash of its content, the hash of all that it was made from,
-//! and the files among that. Lines are added as kernels finish, so an interrupted run keeps its
-//! work, and the last line for an output counts.
+//! The file `.clopts-cache` starts with a line that names its format. Each further line has these
+//! fields, separated by tabs: an output's path, the hash of its content, its *origin* (one hash of
+//! the tools, device, arguments and input files), and the paths of those input files. Lines are
+//! appended as kernels finish, so an interrupted run keeps its work. The last line for an output
+//! counts.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
@@ -31,7 +33,7 @@ pub struct Record {
     folder: PathBuf,
     /// What earlier runs wrote, by the output's path within the folder.
     earlier: BTreeMap<PathBuf, Entry>,
-    /// Opened at the first need, so that a folder with nothing to compile may be read-only.
+    /// Opened on the first write, so that a folder with nothing to compile may be read-only.
     log: Mutex<Option<File>>,
 }
 
@@ -56,7 +58,7 @@ impl Record {
         let file = match &mut *log {
             Some(file) => file,
             None => {
-                // Written afresh, so that it does not grow from run to run.
+                // Rewrite the file without stale lines, so that it does not grow from run to run.
                 let kept =
                     self.earlier.iter().filter(|(output, _)| self.folder.join(output).exists());
                 let text = kept
@@ -103,7 +105,8 @@ pub fn hash_file(path: &Path) -> io::Result<String> {
 pub struct Hashes(Mutex<HashMap<PathBuf, String>>);
 
 impl Hashes {
-    /// One hash for a recipe and the present content of its inputs. That one is absent counts too.
+    /// Hashes `recipe` together with the present content of the inputs. A missing input is no
+    /// error, and the hash changes when it appears.
     pub fn origin(&self, recipe: &str, inputs: &[PathBuf]) -> String {
         let known = || self.0.lock().expect("no worker panics");
         let mut text = recipe.to_owned();

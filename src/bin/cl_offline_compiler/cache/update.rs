@@ -29,7 +29,7 @@ pub struct Updater<'a> {
     compiler: &'a Compiler<'a>,
     record: Record,
     hashes: Hashes,
-    /// A hash of what every kernel depends on.
+    /// A hash of what all kernels share: our version, the tools, the device and the environment.
     setting: OnceLock<String>,
 }
 
@@ -52,7 +52,8 @@ impl<'a> Updater<'a> {
                 .get(output)
                 .filter(|entry| record::hash_file(output).is_ok_and(|hash| hash == entry.content))
         };
-        // A binary's name has no suffix, so it may well be that of the program that uses the kernel.
+        // With `--mode binary` the output of `NAME.cl` is plain `NAME`, which may well be the host
+        // program. Such a file must be neither overwritten nor taken for a compiled kernel.
         let is_foreign = |kinds: &[_]| {
             self.compiler.output_suffix().is_empty()
                 && kinds.contains(&occupant)
@@ -72,7 +73,7 @@ impl<'a> Updater<'a> {
         let earlier = if mode == CacheMode::Changed { ours() } else { None };
         let outcome = self.compile_unless_same(kernel, earlier, messages);
         if outcome.is_err() && earlier.is_some() && !self.cli.dry_run {
-            // The suite would take it for the output of the present source.
+            // Left in place, the old output would pass for that of the changed source.
             fs::remove_file(output)
                 .with_context(|| format!("cannot remove the outdated {}", shown(output)))?;
         }
@@ -99,14 +100,15 @@ impl<'a> Updater<'a> {
         }
         let start = SystemTime::now();
         let compiled = attempt.compile(true, messages)?;
-        // A rule cannot spell every name: clang turns a backslash into a slash, for one.
+        // Clang's depfile garbles some names: it turns a backslash into a slash, for example.
         let is_traceable = compiled.inputs.iter().all(|input| input.is_file());
         let inputs = with_rivals(compiled.inputs, &kernel.source, &pipeline);
         let mut origin = Hashes::default().origin(&recipe, &inputs);
         let during = start..=SystemTime::now();
         let mut times = inputs.iter().filter_map(|input| input.metadata().ok()?.modified().ok());
         if !is_traceable || times.any(|time| during.contains(&time)) {
-            // We do not know what clang read, so the next run must compile again.
+            // An input cannot be found, or changed during the compile. An empty origin matches no
+            // hash, so the next run compiles again.
             origin.clear();
         }
         output::write(&kernel.output, &compiled.bytes)?;
@@ -117,7 +119,7 @@ impl<'a> Updater<'a> {
         Ok(Outcome::Compiled)
     }
 
-    /// All that decides an output, apart from the content of files.
+    /// Hashes everything that determines an output, apart from the content of the input files.
     fn recipe(&self, pipeline: &Pipeline) -> Result<String> {
         let tools = self.compiler.tools()?;
         let setting = self.setting.get_or_init(|| {
@@ -138,7 +140,8 @@ impl<'a> Updater<'a> {
     }
 }
 
-/// The inputs, and the places where a new header would be found in place of one of them.
+/// The inputs, and the paths earlier in the search order at which a new header would shadow one of
+/// them. Creating such a header must make the output stale too.
 fn with_rivals(inputs: Vec<PathBuf>, source: &Path, pipeline: &Pipeline) -> Vec<PathBuf> {
     let searched =
         pipeline.clang.args.iter().filter_map(|arg| arg.as_encoded_bytes().strip_prefix(b"-I"));

@@ -1,4 +1,7 @@
-//! Joins a device, the installed tools and one kernel's options, and compiles the kernel.
+//! Compiles one kernel for one device with the installed tools.
+//!
+//! If clang refuses the kernel or the module lacks a function, the compile is retried with other
+//! settings. `search` looks for settings that clang accepts.
 
 mod search;
 
@@ -21,7 +24,8 @@ pub struct Compiler<'a> {
     pub device: Device,
     pub product: Product,
     cli: &'a Cli,
-    /// Found at the first need, since a folder that is only read needs none.
+    /// Looked for on first use, because `--cache-mode force-read` must work with no tools
+    /// installed.
     tools: OnceLock<Result<Tools, String>>,
 }
 
@@ -60,7 +64,8 @@ impl<'a> Compiler<'a> {
         self.tools.get_or_init(find).as_ref().map_err(|message| anyhow!("{message}"))
     }
 
-    /// Checks the options. That needs no tools, so a mistake is reported even where none is installed.
+    /// Checks the options against the device, and prepares the first attempt. That needs no tools,
+    /// so a mistake is reported even where none is installed.
     pub fn attempt<'b>(
         &'b self,
         options: &'b Options<'b>,
@@ -84,7 +89,8 @@ pub struct Attempt<'a> {
     compiler: &'a Compiler<'a>,
     options: &'a Options<'a>,
     source: &'a Path,
-    /// The features that are assumed, of those that the device leaves open.
+    /// The optional OpenCL C 3.0 features that are assumed, of those on which the device file is
+    /// silent.
     features: Vec<&'static str>,
     variant: Variant,
 }
@@ -95,7 +101,7 @@ impl<'a> Attempt<'a> {
         Job { options, device: Some(device), product: &self.compiler.product, source }
     }
 
-    /// The commands, and what the user should know about them.
+    /// The commands, and notes for the user on where they depart from the options.
     pub fn pipeline(&self) -> Result<(Pipeline, Vec<String>)> {
         let tools = self.compiler.tools()?;
         let device = &self.compiler.device;
@@ -120,8 +126,8 @@ impl<'a> Attempt<'a> {
         Ok(pipeline.show(output))
     }
 
-    /// Compiles the kernel, in another way if the usual one does not suit it. `messages` gets only
-    /// those of the last try.
+    /// Compiles the kernel, retrying with other settings if clang refuses it or functions are left
+    /// undefined. `messages` gets only the messages of the try whose result is used.
     pub fn compile(mut self, wants_inputs: bool, messages: &mut Vec<String>) -> Result<Compiled> {
         let rule =
             wants_inputs.then(Scratch::new).transpose().context("cannot make a temporary file")?;
@@ -185,7 +191,7 @@ impl<'a> Attempt<'a> {
     }
 }
 
-/// Takes the product out of a run that succeeded, and mends and checks it.
+/// Moves the output out of a successful run, and mends and checks it. `None` if the run failed.
 fn finish(run: &mut Run) -> Result<Option<Module>> {
     Ok(run.product.as_mut().ok().map(|bytes| Module::finish(std::mem::take(bytes))).transpose()?)
 }

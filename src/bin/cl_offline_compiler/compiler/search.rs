@@ -1,4 +1,5 @@
-//! For a kernel that clang refuses, finds out what it lacks: a header, features or a later language.
+//! Finds out what a kernel that clang refuses needs: clang's full header, optional features of
+//! OpenCL C 3.0, or a later language. Each guess is tested with `-fsyntax-only`.
 
 use anyhow::Result;
 use clopts::{ClStd, Version};
@@ -6,7 +7,8 @@ use clopts::{ClStd, Version};
 use super::Attempt;
 use crate::pipeline::{Cause, Run};
 
-/// The starts of the vendors' functions, of which only clang's full header declares all.
+/// How the names of vendors' functions start, as clang's errors quote them. Only the full header
+/// `opencl-c.h` declares them all.
 const VENDORS: [&str; 3] = ["'intel_", "'amd_", "'arm_"];
 
 impl Attempt<'_> {
@@ -25,9 +27,11 @@ impl Attempt<'_> {
         attempt.with_fewest_features(failed)
     }
 
-    /// The suite does not list a device's optional features, but it submits a kernel that needs
-    /// one only if the device has it. No more are assumed than the kernel needs, because each one
-    /// changes what `#ifdef` sees.
+    /// Finds a minimal set of optional features with which clang accepts the kernel.
+    ///
+    /// The suite's device file lists no features, but the suite submits a kernel only to a device
+    /// that has what it needs. No more are assumed than that, because each changes what `#ifdef`
+    /// sees.
     fn with_fewest_features(&self, failed: &mut Run) -> Result<Option<Self>> {
         let device = &self.compiler.device;
         let open = device.open_features();
@@ -45,7 +49,7 @@ impl Attempt<'_> {
                 // No feature cures the first error.
                 return Ok(None);
             }
-            // Some feature may itself break the kernel, so try each alone, and all but each.
+            // One feature may itself break the kernel, so try each alone, then leave each out.
             let alone = open.iter().map(|&feature| vec![feature]);
             for features in alone.chain(open.iter().map(|feature| self.without(&open, feature))) {
                 if with(features.clone()).is_accepted()? {
@@ -58,7 +62,8 @@ impl Attempt<'_> {
             *failed = with_all;
             return Ok(None);
         };
-        // Dropping one feature can take away the branch that needed another, so go round again.
+        // Dropping a feature can disable an `#ifdef` branch that needed another, so repeat until
+        // none can be dropped.
         let mut count = usize::MAX;
         while needed.len() < count {
             count = needed.len();
@@ -72,7 +77,7 @@ impl Attempt<'_> {
         Ok(Some(with(needed)))
     }
 
-    /// The features, less one and less those that build on it.
+    /// The features without `dropped` and without those that depend on it.
     fn without(&self, features: &[&'static str], dropped: &str) -> Vec<&'static str> {
         let brings = |feature: &&str| {
             self.compiler.device.assuming(&[feature]).opencl_c_features().contains(dropped)
@@ -86,7 +91,8 @@ impl Attempt<'_> {
         let current = self.job(device).language();
         let mut later = vec![ClStd::Cl12, ClStd::Cl20, ClStd::Cl30, ClStd::Cl31];
         later.retain(|language| language.version() > current.version());
-        // What the device has comes first, and of the rest only the two that bring most.
+        // Try the device's own languages first. Of those that it lacks, try only 1.2 and 2.0, which
+        // add the most.
         later.retain(|&language| {
             device.takes(language) || matches!(language, ClStd::Cl12 | ClStd::Cl20)
         });
@@ -104,7 +110,8 @@ impl Attempt<'_> {
         Ok(None)
     }
 
-    /// A compiler that was killed has given no answer, so that ends the search.
+    /// Whether clang accepts the source. A crash or a kill is no answer, so it is an error, which
+    /// ends the search.
     fn is_accepted(&self) -> Result<bool> {
         match self.check_syntax()?.product {
             Err(failure) if failure.cause != Cause::Source => Err(failure.error),
