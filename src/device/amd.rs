@@ -1,4 +1,5 @@
-//! AMD GPU targets, and whether they keep single-precision denormals.
+//! Parses the names of AMD GPUs, such as `gfx90a:xnack-` or `Fiji`, and decides whether code for
+//! one keeps single-precision denormals or flushes them to zero.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,7 +15,8 @@ const PROCESSORS: &str = "600 601 602 700 701 702 703 704 705 801 802 803 805 81
     1100 1101 1102 1103 1150 1151 1152 1153 1154 1170 1171 1172 11-generic 11-7-generic \
     1200 1201 1250 1251 12-generic 12-5-generic 1310 13-generic";
 
-/// Older runtimes report a chip's name. Clang knows only some of these.
+/// Each processor's chip names, which older runtimes report in place of `gfxNNN`. Clang knows only
+/// some of them.
 const CHIPS: &[(&str, &[&str])] = &[
     ("600", &["tahiti"]),
     ("601", &["pitcairn", "verde", "capeverde"]),
@@ -40,14 +42,14 @@ pub struct AmdTarget {
 /// The setting of `AMD_GPU_FORCE_SINGLE_FP_DENORM`. `FromStr` takes the variable's values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
 pub enum ForceDenormals {
-    /// The device reports denormals from gfx9 on.
+    /// The device reports support for denormals from gfx9 on.
     #[default]
     #[strum(serialize = "-1", serialize = "")]
     Default,
-    /// It never reports them.
+    /// The device never reports that support.
     #[strum(serialize = "0")]
     Off,
-    /// It always reports them.
+    /// The device always reports that support.
     #[strum(serialize = "1")]
     On,
 }
@@ -78,12 +80,14 @@ impl AmdTarget {
         self.generation() >= 8 && reported && !options.denorms_are_zero()
     }
 
-    /// The feature by which the LLVM of 2016 took the mode. Today's ignores it.
+    /// The `-mattr` feature that chose the denormal mode in the LLVM of 2016. Current LLVM ignores
+    /// it.
     pub fn mattr(keeps_denormals: bool) -> &'static str {
         if keeps_denormals { "+fp32-denormals" } else { "-fp32-denormals" }
     }
 
-    /// The target and mode as AMD's compiler of 2016 spelled them, with a family for `-mcpu`.
+    /// `-mcpu` and `-mattr` as AMD's compiler of 2016 took them, with `CI` for gfx7 and `VI` for
+    /// gfx8.
     pub fn legacy_args(&self, keeps_denormals: bool) -> [String; 2] {
         let family = match self.generation() {
             7 => "CI".into(),

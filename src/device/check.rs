@@ -1,4 +1,4 @@
-//! Checks options against what a device has.
+//! Checks options against a device's OpenCL version, languages and extensions.
 
 use super::Device;
 use crate::engine::occurrence;
@@ -7,14 +7,14 @@ use crate::engine::{Problem, Problems};
 use crate::{ClStd, Error, OptionId, Options, Version};
 
 impl Device {
-    /// Refuses what the device's own compiler need not take: a language that it does not have, and
-    /// options that need a later version or an extension that it lacks.
+    /// Refuses the options that the device is not required to support: a language that it lacks,
+    /// and options that need a later OpenCL version or an extension that it lacks.
     pub fn check(&self, options: &Options<'_>) -> Result<(), Error> {
         self.check_for(options, true)
     }
 
-    /// As [`check`](Self::check), for source that clang compiles. A language then needs no
-    /// extension, since the device sees only the result.
+    /// As [`check`](Self::check), for compiling ahead of time. `-cl-std` then needs no extension,
+    /// since the device never sees the source.
     pub(crate) fn check_offline(&self, options: &Options<'_>) -> Result<(), Error> {
         self.check_for(options, false)
     }
@@ -49,7 +49,7 @@ impl Device {
     fn too_new(&self, options: &Options<'_>, option: OptionId) -> Option<String> {
         let (language, version) = (options.cl_std(), self.version);
         if option != OptionId::ClStd {
-            // An option that only promises or records something does no harm on an older device.
+            // An option that cannot change a kernel's results does no harm on an older device.
             let info = option.info();
             let since = info.since.filter(|_| info.droppable.is_none()).and_then(Version::parse)?;
             return (version < since)
@@ -65,8 +65,8 @@ impl Device {
         })
     }
 
-    /// Whether the device has this language. One of OpenCL 3.0 need not have OpenCL C 2.0, which
-    /// only its list of versions can tell.
+    /// Whether the device has this language. An OpenCL 3.0 device need not have OpenCL C 2.0, so
+    /// the device's list of languages is checked too, if it is known.
     pub fn takes(&self, language: ClStd) -> bool {
         // Every device has the versions below its highest 1.x, and C++ is not in the list.
         let is_optional = matches!(language, ClStd::Cl20 | ClStd::Cl30 | ClStd::Cl31);

@@ -17,7 +17,7 @@ pub(super) fn raw_devices(text: &str) -> Option<Vec<Vec<Property<&str>>>> {
     });
     let mut devices: Vec<Vec<_>> = Vec::new();
     for (key, value) in tagged {
-        // Two platforms can share a tag, but the name always comes first.
+        // A device starts at its name, which is listed first. Tags can repeat across platforms.
         if key == "CL_DEVICE_NAME" {
             devices.push(Vec::new());
         }
@@ -39,8 +39,9 @@ pub(super) fn json_devices(text: &str) -> serde_json::Result<Vec<Vec<Property<St
     Ok(devices.filter_map(Json::as_object).map(properties).collect())
 }
 
-/// Mends two slips of clinfo's. With `-d` it leaves a comma for each platform that it skips, and it
-/// gives every version of OpenCL C the same key, of which a JSON reader keeps only the last.
+/// Mends two faults in clinfo's JSON. With `-d` it leaves a stray comma for each platform that it
+/// skips. It also gives every version of OpenCL C the same key, of which a JSON reader keeps only
+/// the last.
 fn well_formed(text: &str) -> String {
     let lists: Vec<_> = text.split('[').map(|list| list.trim_start_matches([',', ' '])).collect();
     let text = lists.join("[");

@@ -1,4 +1,6 @@
-//! The optional features of OpenCL C 3.0 that a device has, or may have.
+//! Works out which optional features of OpenCL C 3.0 a device has. A device file need not list
+//! them, so some are derived from its other keys, and the rest stay *open*: neither known nor ruled
+//! out.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +14,7 @@ const SUB_GROUPS: &str = "__opencl_c_subgroups";
 const GENERIC: &str = "__opencl_c_generic_address_space";
 const GLOBALS: &str = "__opencl_c_program_scope_global_variables";
 
-/// Clang refuses a feature without the ones that it builds on.
+/// Pairs of a feature and one that it builds on. Clang refuses the first without the second.
 const PREREQUISITES: &[(&str, &str)] = &[
     ("__opencl_c_read_write_images", IMAGES),
     ("__opencl_c_pipes", GENERIC),
@@ -20,7 +22,8 @@ const PREREQUISITES: &[(&str, &str)] = &[
     ("__opencl_c_device_enqueue", GLOBALS),
 ];
 
-/// The features that only a list of features can rule out. Each comes before those it builds on.
+/// The features that can stay open when a device file has no list of features. Each comes before
+/// those that it builds on.
 const OPTIONAL: [&str; 11] = [
     "__opencl_c_device_enqueue",
     "__opencl_c_pipes",
@@ -36,8 +39,8 @@ const OPTIONAL: [&str; 11] = [
 ];
 
 impl Device {
-    /// The OpenCL C 3.0 features: those listed, and those that follow from the other keys. Where
-    /// the two disagree, the extensions and image support win.
+    /// The OpenCL C 3.0 features: those listed, and those that follow from the device's extensions
+    /// and other properties. Where the two disagree, the extensions and image support win.
     pub fn opencl_c_features(&self) -> BTreeSet<&str> {
         let mut features: BTreeSet<_> = self.features.iter().map(String::as_str).collect();
         let decided = [
@@ -66,8 +69,8 @@ impl Device {
         features
     }
 
-    /// The optional features that the file neither grants nor rules out, each before those that it
-    /// builds on. There are none if it has a list of features, even an empty one.
+    /// The optional features that the device file neither grants nor rules out, each before those
+    /// that it builds on. There are none if the file has a list of features, even an empty one.
     pub fn open_features(&self) -> Vec<&'static str> {
         if self.lists_features {
             return Vec::new();

@@ -1,4 +1,5 @@
-//! Reads a device file: the `KEY=VALUE` lines of the conformance suite, or the output of clinfo.
+//! Reads a device file, which describes a device that need not be installed. It holds `KEY=VALUE`
+//! lines, as the OpenCL conformance suite writes them, or the output of clinfo.
 
 use std::collections::BTreeSet;
 
@@ -67,7 +68,7 @@ impl Device {
     }
 }
 
-/// The device that clinfo lists. Several will do if they are alike.
+/// The one device that clinfo lists. Several are accepted if their properties are the same.
 fn only_device<'a>(
     text: Option<&'a str>,
     listed: &'a [Vec<clinfo::Property<impl AsRef<str>>>],
@@ -96,7 +97,7 @@ fn refusal(message: String) -> Diagnostics {
 
 #[derive(Default)]
 struct File<'a> {
-    /// The text that the values are slices of. Those from JSON have no place to point at.
+    /// The text that the values are slices of. `None` for JSON, whose errors have no position.
     text: Option<&'a str>,
     values: [Option<&'a str>; KEYS.len()],
     /// The keys whose line was wrong, so that they are not reported as missing too.
@@ -246,7 +247,8 @@ fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-/// A name becomes a macro and an item of a comma-separated list, so it must be plain.
+/// The word, if it is a C identifier. The name of an extension or feature must be one, because it
+/// becomes a macro and an item of clang's comma-separated `-cl-ext` list.
 pub(super) fn identifier(word: &str) -> Option<String> {
     let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     (is_plain && !word.starts_with(|c: char| c.is_ascii_digit())).then(|| word.into())

@@ -1,4 +1,4 @@
-//! Devices that stand for every device of a kind, for those who have none at hand.
+//! Generic devices such as `opencl-3.0` and `gfx90a`, for compiling without a device file.
 
 use super::{AmdTarget, Device, file};
 use crate::Version;
@@ -57,7 +57,8 @@ impl Device {
         }
         let name = file::identifier(name)?;
         match name.as_str() {
-            // These three follow from other properties, so those are what must change.
+            // These three features are derived from an extension or from image support, so set
+            // that.
             "__opencl_c_fp64" => return self.with("cl_khr_fp64"),
             "__opencl_c_3d_image_writes" => return self.with("cl_khr_3d_image_writes"),
             "__opencl_c_images" => self.image_support = true,

@@ -41,7 +41,8 @@ pub struct Device {
     pub version: Version,
     /// `CL_DEVICE_ADDRESS_BITS`: 32 or 64.
     pub address_bits: u32,
-    /// `CL_DEVICE_IMAGE_SUPPORT`. Older suites leave the key out, and then it counts as set.
+    /// `CL_DEVICE_IMAGE_SUPPORT`; `true` if the file lacks the key, as those from older conformance
+    /// suites do.
     pub image_support: bool,
     /// `CL_DEVICE_EXTENSIONS`.
     pub extensions: BTreeSet<String>,
@@ -49,9 +50,10 @@ pub struct Device {
     pub spirv_version: Option<Version>,
     /// `CL_DEVICE_OPENCL_C_FEATURES`.
     pub features: BTreeSet<String>,
-    /// Whether the file has that key. If not, features that it does not name may still be there.
+    /// Whether the file has `CL_DEVICE_OPENCL_C_FEATURES`. If not, the device may have more
+    /// features than are known.
     pub lists_features: bool,
-    /// The versions of OpenCL C in `CL_DEVICE_OPENCL_C_ALL_VERSIONS`; empty if the file does not say.
+    /// The versions in `CL_DEVICE_OPENCL_C_ALL_VERSIONS`; empty if the file does not say.
     pub languages: BTreeSet<Version>,
     /// Whether `CL_DEVICE_MAX_NUM_SUB_GROUPS` is above 0, or `None` if the file does not say.
     pub sub_groups: Option<bool>,

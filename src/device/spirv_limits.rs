@@ -1,4 +1,5 @@
-//! The SPIR-V that a device may be given.
+//! Derives the version and extensions of SPIR-V that a device accepts from what it reports, so that
+//! llvm-spirv (the *translator*) can be held to them.
 
 use std::collections::BTreeSet;
 
@@ -18,14 +19,14 @@ pub struct SpirvLimits {
 /// The SPIR-V extensions that a translator may use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AllowedExtensions {
-    /// Whatever it knows.
+    /// Every extension that the translator knows.
     Any,
     /// These and no others.
     Only(BTreeSet<Extension>),
 }
 
-/// The OpenCL extensions that together bring a SPIR-V extension, from Khronos's OpenCL SPIR-V
-/// environment specification and the extensions' own texts.
+/// A device that has all the OpenCL extensions on the left accepts the SPIR-V extension on the
+/// right. From Khronos's OpenCL SPIR-V environment specification and the extensions' own texts.
 const BY_EXTENSION: &[(&[&str], Extension)] = &[
     (&["cl_khr_spirv_no_integer_wrap_decoration"], SpvKhrNoIntegerWrapDecoration),
     (&["cl_khr_spirv_linkonce_odr"], SpvKhrLinkonceOdr),
@@ -57,7 +58,7 @@ const CORE_IN_OPENCL_3_1: [Extension; 3] =
     [SpvKhrBitInstructions, SpvKhrIntegerDotProduct, SpvKhrSubgroupRotate];
 
 impl Device {
-    /// The SPIR-V that the device takes, unless it lists no version of it.
+    /// The SPIR-V that the device takes, or `None` if it lists no version of SPIR-V.
     pub fn spirv_limits(&self) -> Option<SpirvLimits> {
         let listed =
             BY_EXTENSION.iter().filter(|(needed, _)| needed.iter().all(|name| self.has(name)));

@@ -1,4 +1,5 @@
-//! The options of `llvm-spirv`, read by the same engine from a second table.
+//! Parses the command line of `llvm-spirv`, Khronos's *translator* between LLVM bitcode and SPIR-V.
+//! It uses the same engine as the OpenCL options, with a table of its own.
 //!
 //! ```
 //! use clopts::spirv::{self, Extension, Mode};
@@ -22,7 +23,7 @@ include!(concat!(env!("OUT_DIR"), "/llvm-spirv.rs"));
 
 impl Extension {
     /// Whether every patch release of the translator for this LLVM release knows the extension.
-    /// An unknown name is fatal there. Later patch releases know more.
+    /// Later patch releases may know more. The translator stops at a name that it does not know.
     pub fn is_known_to(self, llvm: u32) -> bool {
         let releases = match llvm {
             ..=15 => Group::LLVM15,

@@ -1,4 +1,4 @@
-//! What the translator does beyond the rules that the table can state.
+//! The checks and quirks of llvm-spirv's command line that the table's format cannot express.
 
 use nom::character::complete::{char, u32 as decimal};
 use nom::combinator::all_consuming;
@@ -13,7 +13,7 @@ const ADDRESS_SPACES: u32 = 10;
 
 const NEEDS_A_FILE: &str = "the translator cannot read SPIR-V from standard input";
 
-/// The translator counts how often these two are given, and never reads their values.
+/// The translator only tests whether these two were given, so even `=false` turns them on.
 const COUNTED_SWITCHES: [OptionId; 2] =
     [OptionId::PreserveKernelArgTypes, OptionId::EmitFunctionPtrAddrSpace];
 

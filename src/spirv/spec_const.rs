@@ -1,4 +1,5 @@
-//! The entries of `--spec-const`.
+//! Parses, checks and writes the `ID:TYPE:VALUE` entries of `--spec-const`, which set a SPIR-V
+//! module's specialization constants.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -65,7 +66,7 @@ impl SpecValue {
         }
     }
 
-    /// The bits, in the low end.
+    /// The value's bits, zero-extended to 64.
     pub fn bits(self) -> u64 {
         match self {
             Self::Bool(value) => value.into(),
@@ -79,8 +80,8 @@ impl SpecValue {
     }
 }
 
-/// Release 15 of the translator cannot read a float's bits, so they are written only for a value
-/// that has no decimal form that it takes.
+/// A float is written in decimal where possible, because release 15 of the translator cannot read
+/// the `0x` form. Only subnormals, infinities and NaNs are written as bits.
 impl fmt::Display for SpecConstant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (id, width, bits) = (self.id, self.value.size() * 8, self.value.bits());

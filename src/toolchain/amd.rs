@@ -23,8 +23,8 @@ impl AmdTarget {
             format!("-fdenormal-fp-math-f32={mode}").into(),
             format!("-mcode-object-version={}", self.code_object_version(options)).into(),
         ];
-        // The driver picks the device library that flushes from this flag, or else from the
-        // processor, and never from the mode above.
+        // Clang's driver chooses between the flushing and the non-flushing device library by this
+        // flag, or else by the processor. It ignores `-fdenormal-fp-math-f32`.
         if !keeps && !options.denorms_are_zero() {
             args.push("-cl-denorms-are-zero".into());
         }
@@ -47,7 +47,8 @@ impl AmdTarget {
         args
     }
 
-    /// The option's value or its default. Code for a whole family exists only from version 6 on.
+    /// The code object version that the options give, or the default. For a generic target such as
+    /// `gfx11-generic` the default is 6, the first version that supports one.
     fn code_object_version(&self, options: &Options<'_>) -> u32 {
         let is_family = self.isa_version().ends_with("-generic");
         if is_family && !options.is_given(OptionId::CodeObjectVersion) {
@@ -56,7 +57,8 @@ impl AmdTarget {
         options.code_object_version()
     }
 
-    /// The libraries that the driver would link for gfx8, but with `daz_opt` off.
+    /// The device libraries that clang's driver would link for gfx8, but with `daz_opt` (denormals
+    /// are zero) off. The driver always turns that on below gfx9.
     fn libraries_that_keep_denormals(&self, options: &Options<'_>) -> Vec<String> {
         let switches = [
             ("daz_opt", false),

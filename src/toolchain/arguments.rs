@@ -1,4 +1,5 @@
-//! Keeps the user's arguments from meaning something else to clang.
+//! Adapts the user's paths and options for clang's command line, where a leading `-` or `@` has a
+//! special meaning, and removes requests for debug information.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,14 +17,16 @@ pub(super) fn source(path: &Path) -> Vec<OsString> {
     if !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"@")) {
         return vec![literal_path(path).into()];
     }
-    // The driver gives the compiler the file's bare name as an argument of its own, whatever path
-    // we write. So such a file is included into an empty one.
+    // Clang's driver passes the file's bare name to the compiler as a separate argument, whatever
+    // path we write, and `@name` would be read as a file of arguments. So compile an empty file,
+    // and `-include` the source.
     let empty = if cfg!(windows) { "NUL" } else { "/dev/null" };
     let words = [empty, "-Xclang", "-include", "-Xclang"];
     words.into_iter().map(OsString::from).chain([literal_path(path).into()]).collect()
 }
 
-/// One of the user's arguments. The driver splits `-IDIR` in two, which would expose a leading `@`.
+/// One of the user's arguments, made safe for clang. The driver splits `-IDIR` in two, after which
+/// a directory that starts with `@` would be read as a file of arguments.
 pub(super) fn forwarded(arg: &[u8]) -> OsString {
     let guarded = arg.strip_prefix(b"-I@").map(|rest| [b"-I./@", rest].concat());
     guarded.as_deref().unwrap_or(arg).to_os_str_lossy().into_owned()
@@ -36,7 +39,7 @@ pub(super) fn remove_debug_flags(args: &mut Vec<OsString>) -> bool {
         if !arg.to_str().is_some_and(is_debug_flag) {
             args.push(arg);
         } else {
-            // Left behind, it would take the next argument for its value.
+            // An `-Xclang` that is left behind would take the next argument for its value.
             args.pop_if(|previous| previous == "-Xclang");
         }
     }

@@ -1,4 +1,5 @@
-//! Makes a kernel see exactly its device's version, extensions and features.
+//! The clang arguments that make a kernel see exactly its device's version, extensions and
+//! features. By default, clang enables every extension that it knows for a SPIR target.
 
 use std::collections::BTreeSet;
 
@@ -74,8 +75,8 @@ pub(super) fn args(device: &Device, language: ClStd) -> Vec<String> {
     args
 }
 
-/// The feature macros of the device's extensions. Where the device lists some of an extension's,
-/// it has just those. Otherwise nothing tells which parts it has, so all are declared.
+/// The feature macros for the optional parts of the device's extensions. If the device lists any of
+/// an extension's macros, it gets only those. Otherwise its parts are unknown, so it gets all.
 fn extension_parts(device: &Device, extensions: &BTreeSet<&str>, language: ClStd) -> Vec<String> {
     let is_present = |family: &&Family| {
         // Atomic floats are built on the atomic types of OpenCL C 2.0.

@@ -1,4 +1,5 @@
-//! Puts the command lines together.
+//! Assembles the command lines that compile one source file: clang's, and then llvm-spirv's for
+//! SPIR-V or lld's for an AMD code object.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -30,7 +31,7 @@ pub struct Job<'a> {
     pub source: &'a Path,
 }
 
-/// Another way to compile a [`Job`], for a kernel that the usual way does not suit.
+/// Departures from the usual commands of a [`Job`], for retrying a kernel that failed to compile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Variant {
@@ -38,7 +39,8 @@ pub struct Variant {
     pub language: Option<ClStd>,
     /// Drops the keyword `inline`, so that a function that is `extern inline` gets a body too.
     pub ignore_inline: bool,
-    /// Reads clang's header `opencl-c.h`. That is slow, but only it declares some vendors' functions.
+    /// Reads clang's header `opencl-c.h`. That is slow, but some vendors' functions are declared
+    /// nowhere else.
     pub full_header: bool,
 }
 
@@ -62,7 +64,7 @@ impl Job<'_> {
         self.variant_commands(toolchain, Variant::default())
     }
 
-    /// As [`commands`](Self::commands), but in another way.
+    /// As [`commands`](Self::commands), with the changes that `variant` asks for.
     pub fn variant_commands(
         &self,
         toolchain: &Toolchain,
@@ -118,7 +120,8 @@ impl Job<'_> {
         if self.options.input_language() == Some(InputLanguage::Cpp) && !is_cpp(language) {
             return ClStd::Cpp;
         }
-        // A language that was given has been checked. A default gives way to an older device.
+        // An explicit `-cl-std` has been checked against the device. Without one, a device too old
+        // for the default language gets its own newest.
         let lacks_default =
             |device: &&Device| !self.options.is_given(OptionId::ClStd) && !device.takes(language);
         self.device.filter(lacks_default).map_or(language, Device::default_language)
@@ -135,8 +138,9 @@ impl Job<'_> {
         }
         let is_narrow = self.device.is_some_and(|device| device.address_bits == 32);
         let target = if is_narrow { "--target=spir" } else { "--target=spir64" };
-        // The runtime optimises. Clang's passes would only write code that it, or the translator,
-        // may not understand. The level still matters: -O0 forbids the runtime to optimise.
+        // LLVM's passes are off: the runtime optimises anyway, and they may write code that it or
+        // the translator cannot read. The -O level still matters, as -O0 forbids the runtime to
+        // optimise.
         [target, "-emit-llvm", "-Xclang", "-disable-llvm-passes"].map(Into::into).into()
     }
 
@@ -144,7 +148,7 @@ impl Job<'_> {
         let bucket =
             |bucket| self.options.bucket(bucket).map(|arg| arguments::forwarded(&Vec::from(arg)));
         let is_code_object = matches!(self.product, Product::CodeObject(..));
-        // The language was settled already, perhaps as another one.
+        // Drop the user's `-cl-std`: `language_args` has passed one, perhaps a different one.
         let settled = format!("{}={}", OptionId::ClStd, self.options.cl_std());
         let mut given: Vec<_> = bucket(Bucket::Frontend).filter(|arg| *arg != *settled).collect();
         if let Some(reason) = self.bar_to_debug_info(toolchain)
@@ -159,7 +163,8 @@ impl Job<'_> {
             args.push(if is_code_object { "-O3" } else { "-O2" }.into());
         }
         if self.options.denorms_are_zero() && !is_code_object {
-            // The flag only permits flushing. For SPIR clang calls it unused, which -Werror makes fatal.
+            // `-cl-denorms-are-zero` only permits flushing. For SPIR, clang warns that it is
+            // unused, which -Werror would make fatal.
             args.push("-Wno-unused-command-line-argument".into());
         }
         args.extend(bucket(Bucket::Backend).flat_map(|arg| ["-mllvm".into(), arg]));
@@ -213,14 +218,16 @@ fn is_cpp(language: ClStd) -> bool {
 }
 
 fn language_args(language: ClStd, toolchain: &Toolchain, variant: Variant) -> Vec<String> {
-    // OpenCL C 3.1 is 3.0 with some extensions made part of it, and the device's macros bring those.
+    // An older clang compiles OpenCL C 3.1 as 3.0. The difference is that some extensions became
+    // core, and `capabilities::args` turns those on.
     let is_emulated = language == ClStd::Cl31 && toolchain.clang < CLANG_WITH_3_1;
     let mut args = vec![format!("-cl-std={}", if is_emulated { ClStd::Cl30 } else { language })];
     let mut add = |wanted: bool, words: &[&str]| {
         args.extend(words.iter().filter(|_| wanted).map(|&word| word.into()));
     };
     add(is_emulated, &["-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"]);
-    // By the rules of C99, a function that is only `inline` has a body only where it was inlined.
+    // Under C99's rules, a plain `inline` function gets no definition of its own, so a call that is
+    // not inlined would be left undefined.
     add(!is_cpp(language), &["-fgnu89-inline"]);
     add(
         variant.ignore_inline,

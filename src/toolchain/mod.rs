@@ -1,5 +1,5 @@
-//! From options and a device to the command lines of clang, llvm-spirv and lld, and from their
-//! output to a module that runs.
+//! Builds the command lines of clang, llvm-spirv (the *translator*) and lld that compile a kernel
+//! for a device, and mends and checks the module that they write.
 //!
 //! Everything here is pure: it takes text and returns argument lists, and runs nothing.
 //!

@@ -1,4 +1,4 @@
-//! Chooses what to make for a device.
+//! Chooses what to compile a kernel to for a device: SPIR-V, SPIR bitcode or an AMDGPU code object.
 
 use std::fmt;
 

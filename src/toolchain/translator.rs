@@ -1,4 +1,4 @@
-//! The arguments for llvm-spirv.
+//! Turns a device's limits on SPIR-V into arguments for llvm-spirv.
 
 use super::Toolchain;
 use crate::Version;

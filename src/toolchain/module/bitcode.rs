@@ -15,7 +15,8 @@ const FUNCTION: u64 = 8;
 /// The linkage of a body that may be inlined, but that otherwise counts as lying in another module.
 const AVAILABLE_EXTERNALLY: u64 = 12;
 
-/// Clang declares only what is used, so every declaration counts. `None` if the bitcode is damaged.
+/// The names that the bitcode declares but does not define, apart from built-in functions. Clang
+/// declares only what is used, so each is really needed. `None` if the bitcode is damaged.
 pub(super) fn missing(bitcode: &[u8]) -> Option<Vec<String>> {
     let records =
         bitstream::records(bitcode.strip_prefix(MAGIC)?, &[MODULE_BLOCK, STRING_TABLE_BLOCK])?;
@@ -38,12 +39,12 @@ pub(super) fn missing(bitcode: &[u8]) -> Option<Vec<String>> {
 /// Makes clang's bitcode for C++ for OpenCL pass as OpenCL C. Call it between clang and llvm-spirv
 /// if [`Job::is_cpp`](crate::toolchain::Job::is_cpp).
 ///
-/// From release 19 on, llvm-spirv translates the built-in functions only for OpenCL C, and otherwise
-/// leaves them as calls to functions that the module lacks. It tells the languages apart by a piece
-/// of metadata, so that is renamed.
+/// From release 19 on, llvm-spirv translates the built-in functions only for OpenCL C, and
+/// otherwise leaves them as calls to undefined functions. It recognises C++ by the metadata
+/// `opencl.cxx.version`, so this flips one bit of that name.
 pub fn hide_cpp_from_translator(bitcode: &mut [u8]) {
-    // The name has 8 bits for each letter, but may start at any bit. A string in the kernel that
-    // spelled the same would come earlier.
+    // The name has 8 bits for each letter, but may start at any bit of the stream. The last match
+    // is taken, because a string literal with the same text would come before the metadata.
     let find = |shift: usize| {
         let pairs = bitcode.windows(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]]));
         let shifted: Vec<_> = pairs.map(|pair| (pair >> shift) as u8).collect();

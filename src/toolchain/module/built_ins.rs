@@ -1,7 +1,7 @@
-//! Tells the functions that a runtime supplies from a program's own. In SPIR bitcode both kinds are
-//! plain declarations.
+//! Recognises the built-in functions, which a runtime supplies, by their names. In SPIR bitcode
+//! they are plain declarations, just like a function that the program forgot to define.
 
-/// The starts of the names in the large families of OpenCL C's functions, and of vendors' functions.
+/// The prefixes of the large families of OpenCL C's functions, and of vendors' functions.
 const FAMILIES: &str = "amd_ arm_ async_work_group_ atom_ atomic_ bitfield_ clock_read_ convert_ \
     dot_4x8 dot_acc_ get_default_queue get_enqueued_ get_fence get_global_ get_group_id get_image_ \
     get_local_ get_max_sub_group_ get_num_groups get_num_sub_groups get_sub_group_ get_work_dim \

@@ -12,7 +12,8 @@ use super::instructions::{Instruction, Spirv};
 const DIMENSIONS: u32 = 3;
 
 pub(super) fn guard(module: &mut Spirv<'_>) {
-    // From each variable, and then from each load of one, to its value in a further dimension.
+    // Maps the id of each work-item vector, and later of each load of one, to the result that
+    // OpenCL C defines for a dimension out of range.
     let mut beyond: HashMap<_, _> = module.all(Op::Decorate).filter_map(value_beyond).collect();
     let mut declared = Declared::default();
     let mut code = Vec::with_capacity(module.code.len());
@@ -53,7 +54,8 @@ pub(super) fn guard(module: &mut Spirv<'_>) {
     module.code = code;
 }
 
-/// The variable that a decoration makes a work-item vector, and its value in a further dimension.
+/// If the decoration marks a variable as a work-item vector: the variable's id, and the result for
+/// a dimension out of range.
 fn value_beyond(decoration: &[u32]) -> Option<(u32, u32)> {
     use BuiltIn::*;
     let &[variable, kind, built_in] = decoration else { return None };

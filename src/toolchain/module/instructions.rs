@@ -21,7 +21,7 @@ impl Instruction<'_> {
         Self { op: Some(op), opcode: op as u32, operands: operands.to_vec().into() }
     }
 
-    /// Its operands, if it is this kind of instruction, or else none.
+    /// The operands if the instruction is an `op`, or else an empty slice.
     pub fn of(&self, op: Op) -> &[u32] {
         if self.op == Some(op) { &self.operands } else { &[] }
     }
@@ -29,7 +29,7 @@ impl Instruction<'_> {
 
 pub(super) struct Spirv<'a> {
     header: [u32; HEADER_WORDS],
-    /// Everything before the first function: entry points, decorations, types, constants, variables.
+    /// All before the first function: entry points, decorations, types, constants and variables.
     pub globals: Vec<Instruction<'a>>,
     /// The functions, one after another.
     pub code: Vec<Instruction<'a>>,
@@ -50,7 +50,8 @@ impl<'a> Spirv<'a> {
         }
         let has_model = globals.iter().any(|instruction| instruction.op == Some(Op::MemoryModel));
         let is_closed = code.last().is_none_or(|last| last.op == Some(Op::FunctionEnd));
-        // The specification's limit on ids, which also leaves room for those that are added.
+        // `header[3]` is the bound on ids. Holding it to the specification's limit also keeps
+        // `new_id` from overflowing.
         (has_model && is_closed && header[3] <= 1 << 22).then_some(Self { header, globals, code })
     }
 

@@ -1,4 +1,5 @@
-//! What the parts of a SPIR-V module use: the variables of each kernel, and names from outside.
+//! Follows the references in a SPIR-V module, to complete each kernel's list of the global
+//! variables that it uses (its *interface*), and to list the names that the module imports.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +8,8 @@ use ::spirv::{Decoration, LinkageType, Op, StorageClass};
 use super::instructions::{Instruction, Spirv, decode_string, split_string};
 
 /// An entry point must list the variables that it uses: the built-in ones, and from SPIR-V 1.4 on
-/// all that lie outside functions. Releases 15 and 19 miss those that are reached through a constant.
+/// all that lie outside functions. llvm-spirv 15 and 19 miss those that are reached through a
+/// constant.
 pub(super) fn complete(module: &mut Spirv<'_>) {
     let lists_all = module.is_at_least(1, 4);
     let must_be_listed = |operands: &[u32]| match *operands {
@@ -25,10 +27,11 @@ pub(super) fn complete(module: &mut Spirv<'_>) {
     }
 }
 
-/// The functions, variables and addresses that each of these refers to.
+/// The graph of references. Its nodes are the functions, the global variables and the constants
+/// that can hold an address, and each node's id maps to the nodes that it refers to.
 ///
-/// Any operand that equals such an id counts, though a few are plain numbers. That spares us the
-/// grammar of every instruction, and an interface may list more than is used.
+/// Any operand that equals a node's id counts, even if it is really a literal number. That spares
+/// us the grammar of every instruction, and an interface may list more than is used.
 fn direct_uses(module: &Spirv<'_>) -> HashMap<u32, Vec<u32>> {
     let is_node = |global: &&Instruction<'_>| {
         use Op::*;
@@ -43,7 +46,8 @@ fn direct_uses(module: &Spirv<'_>) -> HashMap<u32, Vec<u32>> {
         .chain(functions)
         .filter_map(|body| Some((*body[0].operands.get(1)?, body)))
         .collect();
-    // Most ids are those of values inside functions, which are numbered after nearly every node.
+    // A shortcut: most ids belong to values inside functions and are higher than any node's, so
+    // they need no look-up.
     let highest = nodes.keys().copied().max().unwrap_or_default();
     let uses = |body: &[Instruction<'_>]| {
         let words = body.iter().flat_map(possible_ids).copied();
@@ -55,7 +59,8 @@ fn direct_uses(module: &Spirv<'_>) -> HashMap<u32, Vec<u32>> {
     nodes.iter().map(|(&id, body)| (id, uses(body))).collect()
 }
 
-/// An instruction's operands, without the plain numbers of the commonest instructions.
+/// The operands that may refer to a node. Literal numbers are left out for the commonest
+/// instructions.
 fn possible_ids<'a>(instruction: &'a Instruction<'_>) -> &'a [u32] {
     let operands = &*instruction.operands;
     let ids = match instruction.op {

@@ -1,5 +1,5 @@
-//! Cures for the faults of llvm-spirv that lie in single instructions. None changes the meaning
-//! of a sound module, so all are safe for every release.
+//! Mends single instructions that some releases of llvm-spirv write wrongly. No fix changes the
+//! meaning of a correct module, so all are applied whichever release wrote it.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,7 +8,8 @@ use ::spirv::{Capability, Decoration, Op, SamplerFilterMode, StorageClass};
 use super::instructions::{Instruction, Spirv};
 
 /// Release 19 writes a program-scope `&array[1]` as an offset in bytes, but applies it to a pointer
-/// to the whole array, so that it counts arrays. The pointer must first become one to bytes.
+/// to the whole array, so the offset is scaled by the array's size. The fix casts that pointer to a
+/// byte pointer first.
 pub(super) fn byte_offsets(module: &mut Spirv<'_>) {
     let is_offset = |op| op == Op::PtrAccessChain as u32 || op == Op::InBoundsPtrAccessChain as u32;
     let mut types = HashMap::new();
@@ -74,12 +75,14 @@ pub(super) fn samplers(module: &mut Spirv<'_>) {
     }
 }
 
-/// Clang passes a generic pointer to `wait_group_events` in every language, so the module would need
-/// a capability that OpenCL 1.2 lacks. Events are always private, so their pointers can say so.
+/// Clang passes a generic pointer to `wait_group_events` in every language, so the module would
+/// need a capability that OpenCL 1.2 lacks. Events are always in private memory, so the fix makes
+/// those pointers private and drops the capability.
 pub(super) fn event_pointers(module: &mut Spirv<'_>) {
     const GENERIC: u32 = StorageClass::Generic as u32;
     let event = module.all(Op::TypeEvent).next().and_then(<[_]>::first).copied();
-    // One that points elsewhere, or is a parameter, comes from a language that has generic pointers.
+    // A generic pointer to another type, or in a function's signature, shows that the kernel itself
+    // uses generic pointers. The module is then left alone.
     let is_the_kernels_own = |pointer: &[u32]| {
         matches!(*pointer, [id, GENERIC, pointee]
             if Some(pointee) != event || module.all(Op::TypeFunction).any(|kinds| kinds.contains(&id)))

@@ -1,4 +1,5 @@
-//! Mends and checks what the tools wrote.
+//! Finishes a compiled module: mends the known faults in llvm-spirv's output, and lists the
+//! functions and variables that the module uses but does not define.
 
 mod bitcode;
 mod bitstream;
@@ -27,8 +28,9 @@ pub struct Module {
 impl Module {
     /// Takes what the commands of a [`Job`](super::Job) wrote.
     ///
-    /// SPIR-V is cured of the known faults of llvm-spirv, and SPIR bitcode is only checked. Anything
-    /// else stays as it is: the linker has already refused a code object that lacks a function.
+    /// SPIR-V is cured of the known faults of llvm-spirv, and SPIR bitcode is only checked.
+    /// Anything else stays as it is: the linker has already refused a code object that lacks a
+    /// function.
     pub fn finish(bytes: Vec<u8>) -> Result<Self, DamagedModule> {
         if bytes.starts_with(bitcode::MAGIC) {
             return Ok(Self { missing: bitcode::missing(&bytes).ok_or(DamagedModule)?, bytes });
@@ -52,7 +54,7 @@ impl Module {
         })
     }
 
-    /// Whether a file that starts with these bytes is SPIR-V, LLVM bitcode or an AMDGPU code object.
+    /// Whether a file that starts with these bytes is SPIR-V, bitcode or an AMDGPU code object.
     pub fn is_one(start: &[u8]) -> bool {
         const ELF_MACHINE_AMDGPU: &[u8] = &[224, 0];
         start.starts_with(bitcode::MAGIC)
