@@ -1,4 +1,8 @@
-//! Compares what a compiler really gets with a reading of the string.
+//! Compares what a real compiler does with an option string against what our parser predicts:
+//! whether the call succeeds, and which macros and include directories take effect.
+//!
+//! A *reading* is the result of parsing the string, in the default way or as a runtime's profile
+//! says.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -36,8 +40,9 @@ impl fmt::Display for Mismatch {
     }
 }
 
-/// How the compiler's macros and directories differ from `expected`. Those that only `other` has
-/// are expected to be absent. `None` if they cannot be seen.
+/// How the macros and directories that the compiler gets from `text` differ from those of
+/// `expected`. `other` is a second reading of the string, and whatever only it has should be
+/// absent. `None` if the build log does not show them.
 ///
 /// Only a relative directory can be checked, because a header has to be put into it.
 pub fn mismatches(
@@ -48,7 +53,7 @@ pub fn mismatches(
 ) -> Result<Option<Vec<Mismatch>>, Error> {
     let [wanted, other] = [Some(expected), other].map(|side| side.map(Options::preprocessor));
     let (wanted, other) = (wanted.unwrap_or_default(), other.unwrap_or_default());
-    // A name that the string does not mention may be the runtime's own, so it proves nothing.
+    // If `expected` lacks a name that runtimes use themselves, finding it defined proves nothing.
     let is_own = |name: &&String| wanted.macros.contains_key(*name) || !Runtime::any_uses(name);
     let names: BTreeSet<_> =
         wanted.macros.keys().chain(other.macros.keys()).filter(is_own).collect();
@@ -80,7 +85,7 @@ pub fn mismatches(
     let macros = names.iter().zip(macros.chunks(2)).filter_map(|(&name, answers)| {
         let is_same = match definition(name) {
             None => answers[0].is_none(),
-            // Without arguments, a macro that has parameters stands for its own name.
+            // A function-like macro that is used without arguments is left as its own name.
             Some(found) if !found.parameters.is_empty() => answers[0].as_ref() == Some(name),
             Some(_) => answers[0].is_some() && answers[0] == answers[1],
         };
@@ -102,7 +107,7 @@ fn is_name(name: &str) -> bool {
     Definition::read(name.as_bytes()).error.is_none()
 }
 
-/// The macro's value, if that can be made a string and compared.
+/// The macro's value, if the preprocessor can turn it into a string with `#`, for comparing.
 fn plain_body(definition: &Macro) -> Option<&str> {
     let body =
         str::from_utf8(&definition.body).ok().filter(|_| definition.parameters.is_empty())?;
@@ -158,7 +163,7 @@ pub fn disagreement(
             return Ok(Some(Disagreement::FalseRefusal(error.diagnostics()[0].message.clone())));
         }
     };
-    // An open quote takes in whatever the runtime appends to the string, which no profile knows.
+    // An unclosed quote swallows the options that the runtime appends, which no profile knows.
     let quoting = Quoting { end_closes_quote: false, ..runtime.profile().quoting };
     let (dialect, input) = (Dialect { quoting, ..Dialect::DEFAULT }, Input::bytes(text));
     if Reader::new(&TABLE, &dialect, &input)

@@ -1,4 +1,5 @@
-//! What a device reports about itself, and what follows from that alone.
+//! Decodes what an installed device reports about itself, and derives its device file and the
+//! runtime profile that fits it best.
 
 use std::fmt::Write;
 
@@ -117,13 +118,14 @@ impl DeviceInfo {
         file
     }
 
-    /// The shipped profile for this device's runtime. If none [covers](Runtime::covers) its driver,
-    /// that is the newest from before it, or else the oldest.
+    /// The shipped profile for this device's runtime. If none [covers](Runtime::covers) the
+    /// driver's version, it is the newest profile that is older than the driver, or else the
+    /// oldest.
     pub fn runtime(&self) -> Option<Runtime> {
         self.closest_of(Runtime::MEASURED)
     }
 
-    /// The same among other profiles.
+    /// As [`runtime`](Self::runtime), but chooses among the given profiles.
     pub fn closest_of(&self, runtimes: &[Runtime]) -> Option<Runtime> {
         let is_of_platform = |runtime: &Runtime| {
             let platform = &*runtime.profile().platform;
@@ -135,7 +137,8 @@ impl DeviceInfo {
             let is_same_kind = profile.device.is_none_or(|kind| kind == self.kind());
             (is_same_kind, profile.covers(&self.driver), is_earlier)
         };
-        // Newer releases come first, and the last of equals wins.
+        // The list starts with the newest release, and `max_by_key` takes the last of equals. So
+        // reversing it prefers the newest profile, and leaving it prefers the oldest.
         let mut runtimes: Vec<_> = runtimes.iter().copied().filter(is_of_platform).collect();
         if runtimes.iter().any(|runtime| fit(runtime).2) {
             runtimes.reverse();

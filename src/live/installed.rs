@@ -1,4 +1,5 @@
-//! Puts questions to the installed devices, through worker processes.
+//! Builds on an installed device through a pool of worker processes. A worker is reused where that
+//! is safe, because a runtime is slow to start.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -12,7 +13,8 @@ use super::worker::Worker;
 use super::{Answer, Compiler, DeviceInfo, Error, Question};
 use crate::Stage;
 
-/// A runtime's cache would answer without a build log, and would fill up with our probes.
+/// The variables that turn the runtimes' kernel caches off. A cache would answer without a build
+/// log, and would fill up with our probes.
 const NO_CACHES: &[(&str, &str)] = &[
     ("AMD_COMGR_CACHE", "0"),
     ("CUDA_CACHE_DISABLE", "1"),
@@ -23,7 +25,8 @@ const NO_CACHES: &[(&str, &str)] = &[
 /// How to start a worker.
 #[derive(Clone, Debug)]
 pub struct Launcher {
-    /// A program that, with these arguments and this variable set, runs [`serve`](super::serve).
+    /// A program that runs [`serve`](super::serve) when it is started with `args`, and with the
+    /// environment variable that `mark` names set.
     pub program: PathBuf,
     pub args: &'static [&'static str],
     pub mark: &'static str,
@@ -52,10 +55,10 @@ impl Launcher {
             .env(self.mark, "1")
             .current_dir(folder)
             .envs(NO_CACHES.iter().copied());
-        // Without its cache, rusticl takes a second to start.
+        // Mesa's cache is moved and not turned off: without it, rusticl takes a second to start.
         let cache = folder.join(".cache");
         command.env("POCL_CACHE_DIR", &cache).env("MESA_SHADER_CACHE_DIR", &cache);
-        // The user meant a relative path from the folder that they are in.
+        // The worker runs in another folder, so a relative path must be made absolute.
         let vendors =
             std::env::var_os("OCL_ICD_VENDORS").and_then(|p| std::fs::canonicalize(p).ok());
         command.envs(vendors.map(|path| ("OCL_ICD_VENDORS", path)));
@@ -66,11 +69,12 @@ impl Launcher {
 /// The most workers that wait for a question. Each holds a context, which takes a GPU's memory.
 const MOST_IDLE: usize = 8;
 
-/// Which of `-w` and `-Werror` a worker has been given. NVIDIA's compiler keeps both for every later
-/// build of the process, so a worker only ever gets strings that are alike in this.
+/// Whether a worker has been given `-w`, and whether `-Werror`. NVIDIA's compiler keeps both for
+/// every later build in the process, so a worker is reused only for strings that agree in these.
 type Habit = [bool; 2];
 
-/// `None` for a string that must have a worker to itself.
+/// `None` if the string needs a worker to itself: it has `-mllvm`, or runtimes may disagree on
+/// whether `-w` or `-Werror` is a word of its own.
 fn habit(options: &[u8]) -> Option<Habit> {
     let has = |flag: &[u8]| {
         let is_word = options.split(|&byte| byte == b' ').any(|word| word == flag);
@@ -122,7 +126,7 @@ impl Compiler for Installed {
     }
 
     fn ask(&self, question: &Question) -> Result<Answer, Error> {
-        // Mesa's cache mistakes some strings for others, so no two of them get the same source.
+        // Mesa's cache mistakes some option strings for others, so each gets a unique source.
         let mut question = question.clone();
         if question.stage != Stage::Link {
             let mut hasher = DefaultHasher::new();
@@ -131,7 +135,8 @@ impl Compiler for Installed {
         }
         let question = &question;
         if let Some(worker) = habit(&question.options).and_then(|habit| self.take_idle(habit)) {
-            // An earlier build may have done the damage, so only a new worker's end counts.
+            // A reused worker may crash or hang because of an earlier build, so only a new worker's
+            // crash or hang counts.
             let answer = self.ask_through(worker, question)?;
             if matches!(answer, Answer::Returned { .. }) {
                 return Ok(answer);

@@ -1,6 +1,6 @@
 //! The binding to the OpenCL loader, which is opened at run time so that optdump works without one.
 //!
-//! A runtime can crash or hang in any of these calls, so only a probe's own process makes them.
+//! A runtime can crash or hang in any of these calls, so only worker processes make them.
 
 use std::ffi::{CString, c_char, c_void};
 use std::ptr::{null, null_mut};

@@ -1,8 +1,10 @@
-//! Asks the OpenCL runtimes that are installed.
+//! Probes the installed OpenCL runtimes, by building small programs with them.
 //!
-//! A runtime may crash or hang on a string, so it is never loaded into the asking process. A
-//! [`Launcher`] starts workers, which load it and answer one [`Question`] at a time. On top of
-//! that, `observe` and `compare` find out what a compiler really got, and [`learn`] writes a profile.
+//! A runtime may crash or hang on an option string, so it is never loaded into the calling process.
+//! A [`Launcher`] starts worker processes, which load it and make one call, a [`Question`], at a
+//! time. On top of that, `observe` and `compare` find out which macros and include directories a
+//! compiler really got, and [`learn`] writes a *profile*: a description of how the runtime reads
+//! options.
 
 mod compare;
 mod info;
@@ -71,7 +73,7 @@ impl Answer {
         matches!(self, Self::Returned { code: 0, .. })
     }
 
-    /// The lines of the log that name an error, or else its first lines.
+    /// The lines of the log that name an error, or else its first line.
     pub fn complaints(&self) -> Vec<&str> {
         let Self::Returned { log, .. } = self else { return Vec::new() };
         let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());

@@ -1,7 +1,8 @@
-//! Sees which macros and directories a compiler really got.
+//! Finds out which macros and include directories a compiler really got from an option string.
 //!
-//! No kernel has to run. A special source turns them into the text of an error, which comes back in
-//! the build log. That works under `-w`, and on a runtime that keeps no log of a good build.
+//! No kernel has to run. A generated source puts the answers into the text of a
+//! `#pragma GCC error`, which comes back in the build log. Unlike a warning, that works under `-w`,
+//! and on a runtime that keeps no log of a successful build.
 
 use std::fmt::Write;
 use std::fs;
@@ -11,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use super::{Answer, Compiler, Error, Question};
 use crate::Stage;
 
-/// The program on which a string's verdict is taken.
+/// The *plain kernel*, which is built to see whether a runtime accepts an option string.
 pub(super) const KERNEL: &str = "kernel void clopts_k(global int *clopts_p) { *clopts_p = 1; }\n";
 
 const START: &str = "clopts:start";
@@ -24,11 +25,12 @@ const UNSET: &str = "unset";
 pub(super) enum Subject<'a> {
     /// The expansion of a macro, if it is defined.
     Macro(&'a str),
-    /// An empty text if the macro is defined. It is for a value that cannot be made a string.
+    /// Whether a macro is defined: an empty text if so. For values that `#` cannot make a string
+    /// of.
     Defined(&'a str),
-    /// The expansion of some text, for comparing a macro's with.
+    /// The expansion of any text, to compare with a macro's expansion.
     Text(&'a str),
-    /// An empty text if the directory is searched. See [`prepare`].
+    /// Whether a directory is searched: an empty text if so. It needs [`prepare`] first.
     Directory(&'a str),
 }
 
@@ -56,9 +58,11 @@ pub(super) fn look(
     Ok((report.is_some() && values.len() == subjects.len()).then_some(values))
 }
 
-/// All answers go into one error, because a compiler may stop after twenty.
+/// The source that reports on the subjects. All answers go into one error, because a compiler may
+/// stop after twenty errors.
 fn source(subjects: &[Subject<'_>]) -> String {
-    // The brackets let a value hold commas. NVIDIA has no variadic macros below OpenCL C 3.0.
+    // The extra parentheses let a value hold commas. A variadic macro would do that too, but NVIDIA
+    // has none below OpenCL C 3.0.
     let mut source = String::from(
         "#define clopts_quote(clopts_x) #clopts_x\n\
          #define clopts_show(clopts_x) clopts_quote((clopts_x))\n",
@@ -81,7 +85,8 @@ fn source(subjects: &[Subject<'_>]) -> String {
              #else\n#define clopts_{index} \"{BETWEEN}{UNSET}\"\n#endif"
         );
     }
-    // Each mark is in two pieces, so that a log which echoes this line does not hold it.
+    // Each marker is split into two literals, so that `look` does not find it in a log that echoes
+    // this line of the source.
     let [start, end] = [START, END].map(|mark| format!("\"{}\"", mark.replace(':', "\" \":")));
     let fields: Vec<_> = (0..subjects.len()).map(|index| format!("clopts_{index}")).collect();
     source + &format!("#pragma GCC error {start} {} {end}\n", fields.join(" "))
@@ -100,8 +105,9 @@ fn header(path: &str) -> String {
     format!("clopts_{:x}.h", hasher.finish())
 }
 
-/// Makes a directory with a header of its own in the compiler's scratch folder. Returns `false` for
-/// one that would lie outside it, or whose name the system does not allow.
+/// Creates the directory in the compiler's scratch folder, with a uniquely named header that
+/// `__has_include` can test for. Returns `false` if the directory would lie outside that folder, or
+/// if the system does not allow its name.
 pub(super) fn prepare(compiler: &dyn Compiler, path: &str) -> bool {
     below(path).is_some_and(|relative| {
         let folder = compiler.folder().join(relative);

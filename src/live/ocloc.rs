@@ -1,4 +1,4 @@
-//! Intel's GPU compiler, through its offline program `ocloc`, which needs no GPU.
+//! Probes Intel's GPU compiler through its offline program `ocloc`, which needs no GPU.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -73,7 +73,7 @@ impl Compiler for Ocloc {
             child.wait()?;
             return Ok(Answer::Hung);
         };
-        // Its exit status is the OpenCL code, of which a Unix keeps the lowest byte.
+        // ocloc exits with the OpenCL code, of which Unix keeps only the lowest byte.
         let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
         let returned = |code: i32| Answer::Returned { code: (code as i8).into(), log };
         Ok(status.code().map_or(Answer::Crashed, returned))

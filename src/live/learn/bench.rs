@@ -1,4 +1,5 @@
-//! Puts strings to the runtime, several at a time, and remembers what it said.
+//! The learner's test bench: builds a plain kernel with option strings, several at a time, and
+//! remembers each outcome so that a repeated question needs no build.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -17,9 +18,9 @@ pub(super) const NONSENSE: &str = "zork";
 
 pub(super) struct Bench<'a> {
     pub compiler: &'a dyn Compiler,
-    /// The calls that work at all.
+    /// Those of build, compile and link that succeed with no options.
     pub stages: Vec<Stage>,
-    /// For each stage, what it returns for an unknown option.
+    /// For each stage, the code that the runtime returns for an unknown option.
     pub refusal_codes: [i32; 3],
     outcomes: Mutex<HashMap<(Stage, String), Outcome>>,
     jobs: usize,
@@ -98,7 +99,8 @@ impl<'a> Bench<'a> {
     pub(super) fn strict_outcome(&self, stage: Stage, text: &str) -> Result<Outcome, Error> {
         let outcome = self.outcome(stage, text)?;
         let may_warn = outcome == Outcome::Accepted && stage != Stage::Link;
-        // Compiling differs from building only after the step that warns.
+        // Warnings come from the front end, which compile and build share, so build answers for
+        // both.
         let warns = may_warn
             && self.accepts(Stage::Build, "-Werror")?
             && self.accepts(Stage::Build, text)?
@@ -114,7 +116,7 @@ impl<'a> Bench<'a> {
         observe::look(self.compiler, Stage::Build, text.as_bytes(), subjects)
     }
 
-    /// The calls that work and that have a compiler behind them.
+    /// The stages that work, without link.
     pub(super) fn compiling_stages(&self) -> impl Iterator<Item = Stage> {
         self.stages.iter().copied().filter(|&stage| stage != Stage::Link)
     }

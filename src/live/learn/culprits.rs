@@ -1,4 +1,5 @@
-//! Finds which of many words make a build fail, in far fewer builds than there are words.
+//! Finds which of many options make a build fail, the *culprits*, in far fewer builds than there
+//! are options. They are tried in large batches, and a batch that fails is narrowed down.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -6,26 +7,27 @@ use super::bench::Bench;
 use crate::Stage;
 use crate::live::{Answer, Error};
 
-/// The most words in one string.
+/// The most options in one string.
 pub(super) const BATCH: usize = 800;
 
-/// After this many builds, a search gives up on whatever it has not yet cleared.
+/// After this many builds, a search gives up on the items that it has not yet decided.
 const MOST_BUILDS: usize = 150;
 
-/// The messages whose quoted word is the cause of the error, and not merely near it.
+/// Phrases of the compiler's messages whose quoted word is the cause, and not merely near it.
 const BLAME: &[&str] = &["pasting formed", "macro redefined", "unknown", "undeclared"];
 
 pub(super) struct Search<'a> {
     pub bench: &'a Bench<'a>,
-    /// The options that come before the words.
+    /// The options that every string starts with.
     pub start: String,
-    /// How many words were given up on, and so count as culprits without proof.
+    /// How many items the search gave up on. They count as culprits without proof.
     pub undecided: usize,
 }
 
 impl Search<'_> {
-    /// The items whose `option` fails. A build that fails is halved, unless its log names culprits:
-    /// `mark` gives the text that clang would put in quotes for one.
+    /// The items for which `option(item)` makes a build fail. `mark(item)` is the text that clang
+    /// would quote in an error about that item. A failed batch is tried again without the items
+    /// that its log names in this way, or in two halves if it names none.
     pub(super) fn culprits<'i>(
         &mut self,
         items: &BTreeSet<&'i str>,

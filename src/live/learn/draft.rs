@@ -1,4 +1,6 @@
-//! A profile in the making: single facts, which are gathered into rules when it is needed.
+//! The profile while it is being learned. Each step adds *facts*, such as "this option is refused
+//! at link", and facts with the same stages, condition and outcome are merged into the profile's
+//! rules.
 
 use super::bench::Bench;
 use crate::engine::{Escaped, Quoting};
@@ -33,7 +35,7 @@ pub(super) struct Draft {
     pub profile: Profile,
     pub facts: Vec<Fact>,
     pub unexplained: Vec<Text>,
-    /// The languages that it builds.
+    /// The languages that the runtime builds.
     pub languages: Vec<ClStd>,
     /// Whether the build log shows which macros the compiler got.
     pub shows_macros: bool,
@@ -48,7 +50,7 @@ impl Draft {
             Some(Some(&[major, minor, _])) => {
                 format!("CL{}.{}", major as char, minor as char).parse().ok()
             }
-            // The macro came with OpenCL C 1.2.
+            // `__OPENCL_C_VERSION__` exists only from OpenCL C 1.2 on.
             Some(None) => Some(ClStd::Cl11),
             _ => None,
         };
@@ -97,7 +99,7 @@ impl Draft {
         Ok(Self { profile, facts, unexplained, languages, shows_macros: seen.is_some(), stages })
     }
 
-    /// Adds a fact, unless there is one on the same point already.
+    /// Adds a fact, unless there is already one with the same stage, condition and subject.
     pub(super) fn add(
         &mut self,
         stage: Stage,
@@ -124,7 +126,8 @@ impl Draft {
         }
     }
 
-    /// The language that is measured in place of this one: its near twin, if that builds.
+    /// The language whose measurements are used for this one, to save builds: a nearly identical
+    /// one if the runtime builds that, or else the language itself.
     fn stand_in(&self, language: ClStd) -> ClStd {
         let twin = match language {
             ClStd::Cl10 => ClStd::Cl11,
@@ -140,7 +143,7 @@ impl Draft {
         self.languages.iter().copied().filter(|&language| self.stand_in(language) == language)
     }
 
-    /// The languages that one of those stands for.
+    /// The languages that share the measurements of `measured`, itself included.
     pub(super) fn alike(&self, measured: ClStd) -> impl Iterator<Item = ClStd> {
         self.languages.iter().copied().filter(move |&language| self.stand_in(language) == measured)
     }
@@ -152,7 +155,7 @@ impl Draft {
         profile
     }
 
-    /// A runtime that reads strings by what is known so far.
+    /// The draft as a `Runtime`, for parsing strings by the facts known so far.
     pub(super) fn runtime(&self) -> Runtime {
         as_runtime(self.finish())
     }
@@ -198,7 +201,7 @@ impl Draft {
             }
         }
         rules.iter_mut().for_each(|rule| rule.options.0.to_mut().sort());
-        // The order of the rules with a condition matters, and is the order of measuring.
+        // Rules with a condition are tried in order, so they keep the order of measuring.
         rules.sort_by_key(|rule| rule.when.is_none().then(|| (rule.outcome, rule.at.to_vec())));
         rules.into_iter().collect()
     }

@@ -1,4 +1,5 @@
-//! Learns what a runtime does about each fault that a string can have.
+//! Learns how a runtime treats each kind of `Fault` in a string, such as an unclosed quote or a
+//! redefined macro. For each it builds a *witness*: a short string with that fault and no other.
 
 use super::bench::Bench;
 use super::draft::{Draft, Subject};
@@ -7,7 +8,8 @@ use crate::live::Error;
 use crate::opencl::runtime::profile::{Condition, Fault, Outcome};
 use crate::{Parser, Stage};
 
-/// The faults that do not depend on quoting, and that the witnesses of quoting may have.
+/// The faults that do not depend on quoting, each with its witness. They are learned first, because
+/// the test strings of the `quoting` step may have them too.
 const OF_PLAIN_WORDS: [(Fault, &str); 4] = [
     (Fault::RunOfSpaces, "-D MA=1  -D MB=2"),
     (Fault::JoinedDefinition, "-DMA=1"),
@@ -15,7 +17,8 @@ const OF_PLAIN_WORDS: [(Fault, &str); 4] = [
     (Fault::OneLetterWord, "-D M"),
 ];
 
-/// Whether a string has a fault depends on how it is split, so some have several witnesses.
+/// The other faults. Whether a string has one depends on how the runtime splits it, so some have
+/// several witnesses, of which the first that fits is used.
 const OTHERS: &[(Fault, &[&str])] = &[
     (Fault::UnclosedQuote, &["-D \"MA=pp qq"]),
     (Fault::LoneQuote, &["-D MA=1 \""]),
@@ -69,7 +72,8 @@ pub(super) fn learn(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     in_each_language(bench, draft, &questions)
 }
 
-/// A compiler may allow more in one language, or use a precompiled header only for some.
+/// Tries the witnesses in the other languages too. A compiler may allow more in one language, or
+/// use a precompiled header only for some.
 fn in_each_language(
     bench: &Bench<'_>,
     draft: &mut Draft,

@@ -1,9 +1,11 @@
-//! Measures a runtime and writes its profile.
+//! Measures how a runtime reads option strings, and writes that down as a profile (see
+//! `docs/profiles.md`).
 //!
-//! Each step asks the runtime about one side of a string and adds what it finds to a `draft`. The
-//! learner has no parser of its own: where it has to choose, it reads strings with the draft, as
-//! `optdump check` would, and keeps what predicts the answers best. The last step tests the finished
-//! profile on strings that no step has seen.
+//! Each step builds test strings to learn one aspect, such as quoting or warnings, and adds what it
+//! finds to a `Draft` of the profile. The learner has no parser of its own: to choose between
+//! possible rules, it parses strings with each, as `optdump check` would, and keeps those that
+//! predict the runtime best. The last step tests the finished profile on strings that no step has
+//! seen.
 
 mod bench;
 mod culprits;
@@ -32,7 +34,7 @@ use crate::portability::Runtime;
 /// The most wrong predictions that a profile lists.
 const LISTED_MISSES: usize = 25;
 
-/// A test that runs out of time still has this many strings.
+/// The test tries at least this many strings, even after its time limit.
 const FEWEST_STRINGS: usize = 100;
 
 const TESTING: &str = "testing the profile";
@@ -46,7 +48,7 @@ pub struct Settings {
     pub name: Option<String>,
     /// How many new strings the profile is tested on.
     pub strings: usize,
-    /// Chooses those strings.
+    /// The seed from which those strings are generated.
     pub seed: u64,
     /// How many builds run at once.
     pub jobs: usize,
@@ -68,13 +70,13 @@ pub enum Progress {
 pub struct Tested {
     pub strings: u32,
     pub agreed: u32,
-    /// The strings that it accepts although the runtime does not.
+    /// How many strings the profile accepts although the runtime does not.
     pub false_accepts: u32,
-    /// What it cannot express, in sentences.
+    /// The behaviour that the profile cannot express, and its wrong predictions, as sentences.
     pub unexplained: Vec<String>,
 }
 
-/// Measures a runtime. Returns the profile's file, and how that did in its test.
+/// Measures a runtime. Returns the text of its profile, and the result of testing that profile.
 pub fn learn(
     compiler: &dyn Compiler,
     settings: &Settings,

@@ -1,4 +1,5 @@
-//! Learns which names a runtime defines or uses itself, and what `-D` then does.
+//! Learns which names a runtime predefines or uses in its own header, and what defining one with
+//! `-D` does: it may earn a warning, have no effect, or break the build.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -49,7 +50,8 @@ const BUILT_IN: &[&str] =
 
 type Set<'a> = BTreeSet<&'a str>;
 
-/// `NAME` or `NAME=VALUE`, as a profile lists it, with one usage.
+/// Each entry is a `NAME`, or a `NAME=VALUE` if that one value is harmless, and how the runtime
+/// uses the name.
 type Entries = BTreeSet<(String, Usage)>;
 
 pub(super) fn learn(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
@@ -136,20 +138,23 @@ fn in_one_language(
     if bench.accepts(Stage::Build, format!("{start} -Werror").trim())? {
         search.start = format!("{start} -Werror").trim().into();
         let named = |name: &str| Some(name.to_owned());
-        // The warning about one of these does not name it, so they are kept out of the long strings.
+        // Clang's warning about a built-in macro such as `__LINE__` does not name the macro, so
+        // each is tried alone.
         let built_in = BUILT_IN.iter().filter_map(|name| free.get(name).copied()).collect();
         predefined = search.culprits(&(&free - &built_in), numbered, named)?;
         for name in built_in {
             predefined.extend(search.culprits(&[name].into(), numbered, named)?);
         }
-        // A value that was reached through another macro is not the same definition.
+        // The values that were seen are fully expanded, so they may differ from the runtime's own
+        // definitions. Keep only those that can be given again with no warning.
         harmless.retain(|name, _| !BUILT_IN.contains(name));
         let simple =
             predefined.iter().copied().filter(|name| harmless.contains_key(name)).collect();
         let unlike =
             search.culprits(&simple, |name| format!("-D {name}={}", harmless[name]), named)?;
         harmless.retain(|name, _| !unlike.contains(name));
-        // Defined as itself, a name that the header uses does no other harm.
+        // A name that the header uses may be predefined too. `-D NAME=NAME` shows that by its
+        // warning, without breaking the header.
         let is_defined = |name: &&str| defined.get(name).is_some_and(Option::is_some);
         let both = used.iter().copied().filter(is_defined).collect();
         predefined.extend(search.culprits(&both, |name| format!("-D {name}={name}"), named)?);
@@ -168,7 +173,8 @@ fn header_uses<'n>(
     all: &Set<'n>,
     entries: &mut Entries,
 ) -> Result<Set<'n>, Error> {
-    // Wherever such a macro is expanded, the error names it: pasting formed 'NAME@'.
+    // `NAME##@` is an invalid paste, so wherever the macro is expanded, clang reports an error that
+    // names it: pasting formed 'NAME@'.
     let pasted = |name: &str| Some(format!("{name}@"));
     let expanded = search.culprits(all, |name| format!("-D {name}={name}##@"), pasted)?;
     // A header that only tests whether a name is defined can break too.
@@ -207,7 +213,7 @@ fn header_uses<'n>(
     Ok(used)
 }
 
-/// What a kernel sees for each name, when the string has the `option` for each.
+/// The value that a kernel sees for each name, when the string holds `option(name)` for each.
 fn values<'n>(
     search: &Search<'_>,
     names: &Set<'n>,
@@ -225,7 +231,7 @@ fn values<'n>(
             .look(&text, &group.iter().map(|name| Shown::Macro(name)).collect::<Vec<_>>())?
         {
             Some(seen) => found.extend(group.iter().copied().zip(seen)),
-            // One value that cannot be made a string spoils the whole report.
+            // One value that `#` cannot make a string of spoils the whole batch, so try its halves.
             None if group.len() > 1 => {
                 groups.extend(<[_; 2]>::from(group.split_at(group.len() / 2)))
             }

@@ -1,4 +1,5 @@
-//! Learns which options a runtime takes: alone, and in the company of others.
+//! Learns which options a runtime takes: each alone, and then combined with others, such as
+//! `-cl-std` and `-create-library`.
 
 use super::bench::Bench;
 use super::draft::{Draft, Subject};
@@ -24,7 +25,7 @@ impl Candidate {
         self.sample.starts_with(OptionId::ClStd.name())
     }
 
-    /// When compiling, these are not a matter for patterns.
+    /// Whether it is a `-D` or `-I`. Build and compile always take those, so they need no pattern.
     fn is_preprocessor(&self) -> bool {
         self.sample.len() > 2 && ["-D", "-I"].iter().any(|name| self.sample.starts_with(name))
     }
@@ -34,7 +35,7 @@ impl Candidate {
     }
 }
 
-/// The candidates for a stage, with each before those that would overrule it.
+/// The candidates for a stage, with general patterns before the specific ones that override them.
 fn candidates(stage: Stage) -> Vec<Candidate> {
     let mut all = vocabulary::options();
     all.retain(|candidate| stage == Stage::Link || !candidate.is_preprocessor());
@@ -45,7 +46,8 @@ fn candidates(stage: Stage) -> Vec<Candidate> {
 pub(super) fn alone(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     for &stage in &bench.stages {
         let mut chosen = Vec::new();
-        // What a build refuses is tried at the other stages only if it is standard.
+        // To save time, an option that build treats as unknown is tried at compile and link only if
+        // it is standard, or may be meant for link.
         for candidate in candidates(stage) {
             let is_worth_it = stage == Stage::Build
                 || candidate.is_core
@@ -57,7 +59,8 @@ pub(super) fn alone(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
                     != bench.outcome(Stage::Build, "-zork")?;
             chosen.extend(is_worth_it.then_some(candidate));
         }
-        // An unknown warning is a fault, and is learned with the warnings.
+        // `-W` options are tried without `-Werror`, since the `warnings` step deals with unknown
+        // names.
         let outcomes =
             bench.map(&chosen, |candidate| match candidate.pattern.starts_with("-W") {
                 true => bench.outcome(stage, &candidate.sample),
@@ -103,7 +106,8 @@ pub(super) fn together(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error
     inside_values(bench, draft)
 }
 
-/// The subjects that a stage treats differently when `place` puts them among other words.
+/// The candidates that are accepted in only one of the strings `before(sample)` and
+/// `place(sample)`, each with the outcome of the second.
 fn changed<'c>(
     bench: &Bench<'_>,
     stage: Stage,
@@ -125,7 +129,9 @@ fn standard_flags() -> Vec<Candidate> {
     candidates(Stage::Build).into_iter().filter(is_flag).collect()
 }
 
-/// A runtime that splits twice may not have translated an option that only its compiler sees.
+/// Some runtimes split a string twice: to check and translate its options, and again in the
+/// compiler. Learns what happens to an option that the first split misses, here behind a tab, and
+/// that so reaches the compiler untranslated.
 fn unchecked(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     if draft.profile.first_check.is_none() {
         return Ok(());
@@ -150,7 +156,8 @@ fn unchecked(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     Ok(())
 }
 
-/// What depends on `-create-library`, and on `-enable-link-options` after it.
+/// Learns which options are treated differently with `-create-library`, and with
+/// `-enable-link-options` after it.
 fn libraries(bench: &Bench<'_>, draft: &mut Draft, stage: Stage) -> Result<(), Error> {
     if !bench.accepts(stage, LIBRARY)? {
         return Ok(());
@@ -198,7 +205,7 @@ fn libraries(bench: &Bench<'_>, draft: &mut Draft, stage: Stage) -> Result<(), E
     Ok(())
 }
 
-/// Options that depend on the language, and a second language after the first.
+/// Learns which options depend on the language, and what happens when `-cl-std` is given twice.
 fn languages(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     let (flags, all) = (standard_flags(), draft.languages.clone());
     for &language in
@@ -245,7 +252,8 @@ fn languages(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     Ok(())
 }
 
-/// Options that a runtime finds by searching the whole string.
+/// Learns which options a runtime reacts to even inside a macro's value, because it searches the
+/// whole string for their text.
 fn inside_values(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     let inside = |text: &str| format!("-D MA=aa{text}");
     let flags = standard_flags();
@@ -258,7 +266,8 @@ fn inside_values(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     let (any, bad) = (Subject::InsideValue(start.clone()), inside(&format!("{start}CL9")));
     let general = bench.outcome(Stage::Build, &bad)?;
     if let Some(&last) = draft.languages.last().filter(|_| general != Outcome::Accepted) {
-        // A real language may hide the false one, if it comes first, or else clash with it.
+        // A real `-cl-std` may hide the one inside the value if it comes first, or else clash with
+        // it.
         let (real, pattern) = (in_language(last), format!("{start}*"));
         let after = bench.outcome(Stage::Build, &format!("{real} {bad}"))?;
         draft.add_compiling(Some(Condition::After(pattern.as_str().into())), any.clone(), after);
@@ -272,7 +281,8 @@ fn inside_values(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     let outcomes = bench
         .map(ClStd::ALL, |&one| bench.strict_outcome(Stage::Build, &inside(&in_language(one))))?;
     for (&language, outcome) in ClStd::ALL.iter().zip(outcomes).filter(|(_, one)| *one != general) {
-        // It may hold only where nothing follows the language, not even a closing quote.
+        // The outcome may hold only if the word ends right after the language, without even a
+        // closing quote. A trailing space in the pattern says so.
         let followed = bench
             .strict_outcome(Stage::Build, &format!("{}/zz", inside(&in_language(language))))?;
         let end = if followed == outcome { "" } else { " " };

@@ -1,4 +1,9 @@
-//! Learns how a runtime splits a string, by trying every set of rules on the same witnesses.
+//! Learns how a runtime splits a string into words: what it does with quotes, backslashes and
+//! blanks.
+//!
+//! It builds a fixed list of test strings, the *witnesses*, and observes the macros and directories
+//! that each gives. It then parses them under each possible set of rules, and keeps the set that
+//! predicts the observations best.
 
 use std::borrow::Cow;
 
@@ -13,8 +18,9 @@ use crate::opencl::runtime::profile::{Condition, Fault, List, Outcome, Profile};
 use crate::portability::Runtime;
 use crate::{Parser, Stage};
 
-/// Between them, these tell any two sets of rules apart. No word has only one letter, and a
-/// backslash is followed by `q`, which stays a `q` when it is made a string.
+/// Between them, these tell any two sets of rules apart. No word has only one letter, which some
+/// runtimes refuse. A backslash in a name is followed by `q`, because `\q` is no C escape and so
+/// keeps its letter in a string literal.
 const WITNESSES: &[&str] = &[
     r#"-D "MA=pp qq""#,
     r#"-D MA="pp qq""#,
@@ -57,7 +63,7 @@ const WITNESSES: &[&str] = &[
 
 const MACROS: [&str; 2] = ["MA", "MB"];
 
-/// Every directory that some reading of a witness has.
+/// Every directory that a witness names under some set of rules.
 const DIRECTORIES: &[&str] = &[
     "inc",
     "\"inc\"",
@@ -75,7 +81,7 @@ const DIRECTORIES: &[&str] = &[
     r"aa\ bb",
 ];
 
-/// What happened to a witness, or what a reading says would.
+/// What the runtime did with a witness, or what a set of rules predicts for it.
 #[derive(PartialEq)]
 struct Sight {
     is_accepted: bool,
@@ -84,7 +90,8 @@ struct Sight {
 }
 
 impl Sight {
-    /// How bad a prediction of this is. Calling a failing string accepted is the worst.
+    /// The penalty for predicting `predicted` when `self` was observed. Calling a failing string
+    /// accepted is the worst.
     fn cost(&self, predicted: &Self) -> u32 {
         match (self.is_accepted, predicted.is_accepted) {
             (false, true) => 3,
@@ -164,7 +171,8 @@ fn trial_profile(draft: &Draft, hidden: &[(Subject, Outcome)]) -> Profile {
     Profile { rules, unexplained: List::default(), ..profile }
 }
 
-/// Each first check with each splitting, the simpler ones first.
+/// Every pair of rules to try, the simpler ones first: those of a runtime's own check of the
+/// options, if it makes one, and those by which the string is split for the compiler.
 fn every_choice() -> impl Iterator<Item = (Option<Quoting>, Quoting)> {
     use {Backslash as Slash, DoubleQuotes as Double};
     let plain = Quoting {
@@ -239,7 +247,8 @@ fn see(bench: &Bench<'_>, text: &str, directories: &[&str]) -> Result<Sight, Err
         .map(Shown::Macro)
         .into_iter()
         .chain(directories.iter().map(|path| Shown::Directory(path)));
-    // An open quote takes in whatever the runtime appends, so only its verdict counts.
+    // An unclosed quote swallows the options that the runtime appends, so only success or failure
+    // is compared.
     let is_open = text.matches('"').count() % 2 == 1;
     let input = bench.look(text, &subjects.collect::<Vec<_>>())?.filter(|_| !is_open).map(|seen| {
         let (macros, directories) = seen.split_at(MACROS.len());
@@ -259,7 +268,8 @@ fn predict(runtime: Runtime, text: &str, directories: &[&str]) -> Sight {
     Sight { is_accepted: input.is_some(), input }
 }
 
-/// What is left of a value after it has been made a string and printed.
+/// A macro's value without what may change on its way through the build log: backslashes, blanks,
+/// and any `#` directive that was joined to its end.
 fn essence(value: &str) -> String {
     let before_next_line = value.split('#').next().unwrap_or(value);
     before_next_line.replace(|c: char| c == '\\' || c.is_whitespace(), "")

@@ -1,4 +1,5 @@
-//! A quick look at which languages and options a device takes.
+//! Finds which languages and options a device takes, for `optdump devices`. It only builds with
+//! each option alone, which is far quicker than learning a profile.
 
 use super::bench::Bench;
 use super::options::in_language;

@@ -1,5 +1,5 @@
-//! Makes up the strings that a learned profile is tested on: plausible ones, with the slips that
-//! people make, and far more of the hard ones than real programs have.
+//! Generates the random option strings that a profile is tested on. They are plausible and have the
+//! slips that people make, but hard cases are far more frequent than in real programs.
 
 use std::collections::HashSet;
 

@@ -1,10 +1,11 @@
-//! What the learner asks about: the table's options, and the lists in `vocabulary/`.
+//! The options, warnings and macro names that the learner tries on a runtime. They come from our
+//! table of options and from the lists in `vocabulary/`.
 
 use super::bench::NONSENSE;
 use crate::engine::{Attributes, Kind, OptionInfo};
 use crate::{OptionId, Parser};
 
-/// It would wipe the user's own cache of kernels.
+/// Options that are never tried. `-kernel-cache-wipe` would wipe the user's own cache of kernels.
 const NEVER_SENT: &[&str] = &["-kernel-cache-wipe"];
 
 /// A pattern that a profile might have, and a string that tests it.
@@ -12,7 +13,7 @@ const NEVER_SENT: &[&str] = &["-kernel-cache-wipe"];
 pub(super) struct Candidate {
     pub pattern: String,
     pub sample: String,
-    /// Whether it is a standard option or stands for many words, and so is tested in more ways.
+    /// Whether it is a standard option or a catch-all (`-*` or `*`). Those are tested in more ways.
     pub is_core: bool,
 }
 
@@ -21,7 +22,7 @@ impl Candidate {
         Self { sample: pattern.replace('*', NONSENSE), pattern, is_core }
     }
 
-    /// Whether the table takes the sample.
+    /// Whether our own parser accepts the sample.
     pub(super) fn is_valid(&self) -> bool {
         Parser::new().parse(&self.sample).is_ok()
     }
@@ -35,7 +36,7 @@ fn words(file: &str) -> impl Iterator<Item = &str> {
     lines(file).flat_map(str::split_whitespace)
 }
 
-/// Every pattern once.
+/// All candidates, with no pattern repeated.
 pub(super) fn options() -> Vec<Candidate> {
     let general = ["-*", "*"].map(|pattern| Candidate::new(pattern.into(), true));
     let listed = lines(include_str!("vocabulary/options.txt")).flat_map(|line| line.split(" | "));
@@ -56,13 +57,13 @@ pub(super) fn options() -> Vec<Candidate> {
         .collect()
 }
 
-/// Each way to write a row: with a value that is nonsense, and with those that the table allows.
+/// Each way to write an option: with a nonsense value, and with values that the table allows.
 fn spellings(info: &'static OptionInfo) -> Vec<Candidate> {
     let is_core = info.owner.is_none() && info.name != "-h";
     let separators =
         [(Attributes::EQUALS, "="), (Attributes::SPACE, " "), (Attributes::JOINED, "")];
     let valid = match info.kind {
-        // Two digits, because a word of one letter is a matter of its own.
+        // Two digits, because a word of one character is a fault of its own (`OneLetterWord`).
         Kind::Int { min, max } => Some(16.clamp(min, max).to_string()),
         Kind::Bool | Kind::Mask(_) | Kind::Triple => Some("1".into()),
         _ => None,

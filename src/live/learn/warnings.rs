@@ -11,14 +11,15 @@ use crate::Stage;
 use crate::live::Error;
 use crate::opencl::runtime::profile::Outcome;
 
-/// Turning one of these off would hide the warning about the unknown ones beside it.
+/// `-Wno-` with one of these would hide clang's warning about unknown names in the same string.
 const SILENCERS: [&str; 2] = ["everything", "unknown-warning-option"];
 
 pub(super) fn learn(bench: &Bench<'_>, draft: &mut Draft) -> Result<(), Error> {
     if !bench.accepts(Stage::Build, "-Wzork")? || !bench.accepts(Stage::Build, "-Werror")? {
         return Ok(());
     }
-    // Without a language in which an unknown warning is noticed, there is no way to tell.
+    // Find a language in which an unknown warning fails under `-Werror`. Without one, known names
+    // cannot be told from unknown ones.
     let starts = [None].into_iter().chain(draft.languages.iter().copied().map(Some));
     let mut starts = starts.map(|language| {
         language.map_or("-Werror".into(), |one| format!("-Werror {}", in_language(one)))

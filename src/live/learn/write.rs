@@ -1,4 +1,4 @@
-//! Writes a profile as a file that people can read and compare.
+//! Writes a profile as RON, laid out and wrapped so that people can read and diff it.
 
 use std::fmt::{Debug, Write};
 
@@ -47,7 +47,7 @@ pub(super) fn profile(profile: &Profile) -> String {
 }
 
 fn string(text: &Text) -> String {
-    // RON would put a backslash before each single quote.
+    // Quoted here, because the `ron` crate would put a backslash before each single quote.
     format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }
 

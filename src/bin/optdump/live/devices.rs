@@ -1,4 +1,5 @@
-//! `optdump devices`: what is installed.
+//! `optdump devices`: lists the installed OpenCL devices with the languages and options that each
+//! accepts, or prints the device file of one.
 
 use std::io::Write;
 

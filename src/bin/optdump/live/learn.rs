@@ -18,7 +18,8 @@ use crate::output::Output;
 
 const USUAL_STRINGS: usize = 500;
 
-/// Unless `--strings` is given, the test is cut short at this time, to end within five minutes.
+/// Unless `--strings` is given, the profile's final test stops once the whole run has taken this
+/// long, so that the command ends within five minutes.
 const USUAL_TIME: Duration = Duration::from_secs(270);
 
 #[derive(clap::Args)]
@@ -95,7 +96,7 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", files::shown(path))
 }
 
-/// Finds out now, and not after minutes of measuring.
+/// Checks the output's path first, so that a mistake does not waste minutes of measuring.
 fn check_output(path: &Path) -> Result<()> {
     let is_ron = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ron"));
     ensure!(is_ron, "the name of the output must end in .ron, by which --runtime knows a file");

@@ -1,4 +1,4 @@
-//! The commands that ask the installed runtimes.
+//! `optdump devices` and `optdump learn`, the commands that probe the installed OpenCL runtimes.
 
 mod devices;
 mod learn;

@@ -1,4 +1,5 @@
-//! The process in which optdump loads the runtimes.
+//! Runs optdump as its own worker: a child process that loads the OpenCL runtimes, so that their
+//! crashes and hangs cannot take the main process down.
 
 use std::env;
 use std::io::{self, BufReader};
@@ -7,7 +8,8 @@ use std::time::Duration;
 use anyhow::Result;
 use clopts::live::Launcher;
 
-/// Turns `optdump devices` into a worker. A flag would show up in completions and the man page.
+/// The environment variable that turns `optdump devices` into a worker. A flag would show up in
+/// completions and the man page.
 const MARK: &str = "CLOPTS_PROBE_WORKER";
 
 /// How long one build may take before it counts as a hang.
@@ -26,8 +28,8 @@ pub fn is_this_process() -> bool {
     env::var_os(MARK).is_some()
 }
 
-/// Some options make a compiler read its standard input or close its standard output, so the
-/// pipes to the parent are moved out of its reach.
+/// Answers the parent's requests. Some options make a compiler read standard input or close
+/// standard output, so the pipes to the parent are first moved to other descriptors.
 #[cfg(unix)]
 pub fn serve() -> Result<()> {
     use std::fs::File;
