@@ -6,8 +6,8 @@
  *
  * There is no global state. Any number of threads may parse, and may read one result, at once.
  * Strings end in a NUL. Options may be in any encoding: paths and values keep their bytes. Any
- * pointer argument may be NULL: a NULL string is empty, a NULL result counts as refused, and nothing
- * is written to a NULL output.
+ * pointer argument may be NULL: a NULL string is empty, a NULL result counts as refused, and
+ * nothing is written to a NULL output.
  *
  * The structs and numbers here never change. What later releases add comes as new functions and
  * flags, and as names: of options, choices, buckets, vendors and runtimes.
@@ -48,7 +48,8 @@ enum {
     CLOPTS_FLAG_NO_WARNINGS = 8
 };
 
-/* Vendors whose options clopts_parse knows. Excluding any also excludes those with no bit here. */
+/* Vendors whose options clopts_parse knows, for `excluded_owners`. Excluding any of them also
+ * excludes the vendors that have no bit here. */
 enum {
     CLOPTS_OWNER_AMD = 1,
     CLOPTS_OWNER_NVIDIA = 2,
@@ -64,7 +65,8 @@ typedef struct clopts_layer {
     const char *options;
 } clopts_layer;
 
-/* All zeros is the default: the build stage, read as the string's author meant it. */
+/* All zeros is the default: the build stage, and the string read as its author meant it, without
+ * the quirks of any one runtime. */
 typedef struct clopts_config {
     int stage;                /* a CLOPTS_STAGE value */
     int unknown;              /* a CLOPTS_UNKNOWN value */
@@ -100,14 +102,16 @@ const char *clopts_log(const clopts_result *result);
 /* The help that the string asks for with -h, or NULL. */
 const char *clopts_help(const clopts_result *result);
 
-/* The one spelling of what the options mean. NULL if they were refused or no string can hold
- * them. */
+/* The canonical form: one normalised spelling of what the options mean. NULL if they were refused,
+ * or if they cannot be written as a string. */
 const char *clopts_canonical(const clopts_result *result);
 
-/* 64 hexadecimal digits that stand for the stage, the language and the canonical form, or NULL if
- * there is none. A cache must add the source, its headers, the device and the compiler. */
+/* A cache key: a hash of the stage, the language and the canonical form, as 64 hexadecimal digits.
+ * NULL if there is no canonical form. A cache must also key on the source, its headers, the device
+ * and the compiler. */
 const char *clopts_key(const clopts_result *result);
 
+/* A bucket is the list of arguments that the options give to one consumer, such as clang. */
 enum {
     CLOPTS_BUCKET_RUNTIME = 0,   /* the settings that were given */
     CLOPTS_BUCKET_FRONTEND = 1,  /* for the clang driver */
@@ -151,19 +155,20 @@ int clopts_get_sizes(const clopts_result *result, const char *name, uint32_t val
 
 /* Changes one option, as a runtime does when it overrules the application. The value is written as
  * in a string but without quotes, and as "1" or "0" for a flag; a list such as -D gains an item.
- * NULL takes the option away. Implications, buckets, the canonical form and the key all follow; the
- * log and earlier pointers stay as they were. No other thread may use the result meanwhile.
+ * NULL takes the option away. Implied options, buckets, the canonical form and the key are updated;
+ * the log and earlier pointers stay as they were. No other thread may use the result meanwhile.
  *
  * With CLOPTS_INVALID_VALUE nothing has changed: the value is wrong, the option is illegal at this
  * stage, or another option implies the opposite. */
 int clopts_set(clopts_result *result, const char *name, const char *value);
 
-/* 1 if an intermediate file is to be kept. `artefact` is a bit of -dump-flags, such as "source",
- * "isa" or "linked-bitcode". */
+/* 1 if the options ask to keep this intermediate file. `artefact` names a bit of -dump-flags, such
+ * as "source", "isa" or "linked-bitcode". */
 int clopts_dumps(const clopts_result *result, const char *artefact);
 
-/* The path of such a file: PREFIX_BUILD_DEVICE and then `suffix`, with `process` for %pid%. Returns
- * its length. If that is `size` or more, `path` is left empty. */
+/* Writes the path of such a file to `path`: PREFIX_BUILD_DEVICE and then `suffix`. PREFIX comes
+ * from the options, with `process` in place of %pid%. Returns the path's length. If that is `size`
+ * or more, `path` is left empty. */
 size_t clopts_dump_path(const clopts_result *result, uint32_t process, uint32_t build,
                         const char *device, const char *suffix, char *path, size_t size);
 
@@ -179,8 +184,9 @@ typedef struct clopts_module {
 } clopts_module;
 
 /* Applies link options to every object, and to each library that was created with
- * -enable-link-options. The new result holds the link options, and the modules below; its log
- * names the conflicts. It does not refer to its inputs, which must all have been accepted. */
+ * -enable-link-options. The new result holds the link options and each module's options (see
+ * clopts_linked_module), and its log names the conflicts between modules. The inputs must all have
+ * been accepted; the result keeps no pointer to them. */
 clopts_result *clopts_link(const clopts_result *link, const clopts_module *modules, size_t count);
 
 /* The options now in force for one module, or NULL past the last. They belong to `linked`: do not
@@ -215,7 +221,7 @@ enum {
 };
 
 enum {
-    /* Where the value stands. With none of these three, it follows an equals sign. */
+    /* How the value is written: -x=V, -x V or -xV. With none of these three, it is -x=V. */
     CLOPTS_OPTION_EQUALS = 1,
     CLOPTS_OPTION_SPACE = 2,
     CLOPTS_OPTION_JOINED = 4,
@@ -243,8 +249,8 @@ typedef struct clopts_option {
 /* Declares an option. The table takes a copy. */
 void clopts_table_add(clopts_table *table, const clopts_option *option);
 
-/* Adds the options of a table file, given as its text, for what a clopts_option cannot say: aliases,
- * implications and conflicts. docs/tables.md describes the format. */
+/* Adds the options of a table file, given as its text, for what a clopts_option cannot say:
+ * aliases, implications and conflicts. docs/tables.md describes the format. */
 void clopts_table_extend(clopts_table *table, const char *ron);
 
 /* Says whether one kind of warning, such as "overridden" or "deprecated", or "all", reaches the
@@ -255,7 +261,8 @@ void clopts_table_warn(clopts_table *table, const char *code, int wanted);
  * Parsing with a table that has a mistake gives -30, with the same text in the log. */
 const char *clopts_table_error(const clopts_table *table);
 
-/* The name of a runtime's profile that has been loaded, or the reason why it could not be. */
+/* The result of loading a profile, which describes how one runtime reads option strings. It holds
+ * the runtime's name, or the reason why loading failed. */
 typedef struct clopts_profile clopts_profile;
 
 /* Reads `length` bytes of a profile, such as `optdump learn` writes. The runtime stays known until
@@ -271,7 +278,8 @@ const char *clopts_profile_error(const clopts_profile *profile);
 
 void clopts_profile_free(clopts_profile *profile);
 
-/* The string that means the same on one runtime, or the reason why there is none. */
+/* A string respelled so that one runtime reads it as it was meant, or the reason why it cannot
+ * be. */
 typedef struct clopts_translation clopts_translation;
 
 /* Translates the options of a CLOPTS_STAGE for the runtime `to`, which is named as in
