@@ -6,7 +6,7 @@ use crate::engine::{Code, Parsed, Problem, Problems, Quoted, Token, suggest};
 
 pub(super) struct Advice<'a> {
     parsed: &'a Parsed<'a>,
-    spelling: SpellingCheck<'a>,
+    spelling: Option<SpellingCheck<'a>>,
 }
 
 impl<'a> Advice<'a> {
@@ -17,7 +17,7 @@ impl<'a> Advice<'a> {
     /// Looks at the next token.
     pub(super) fn give(&mut self, token: &Token<'_>, found: &mut Problems) {
         if found.wants(Code::NotPortable) {
-            found.extend(self.spelling.check(token));
+            found.extend(self.spelling.as_mut().and_then(|spelling| spelling.check(token)));
         }
         // A caller that chose its owners has said whose options it expects.
         if self.parsed.dialect.absent_owners == 0 {

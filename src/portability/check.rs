@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
     }
 
     fn with(required: &'a [Runtime], advisory: &'a [Runtime], translates: bool) -> Self {
-        let sieve = Sieve::new(required.iter().chain(advisory).copied());
+        let sieve = Sieve::new(&[required, advisory].concat());
         let (portable, reports) = Default::default();
         Self { required, advisory, translates, sieve, portable, reports }
     }

@@ -3,6 +3,7 @@
 //! It lists every option's value, and a file of strings needs one for each line. So it is written
 //! straight into a buffer, and the values that are at their defaults are copied there in runs.
 
+use bstr::ByteSlice;
 use serde_json::{Value as Json, json};
 
 use super::json;
@@ -27,10 +28,16 @@ impl Writer {
     pub fn options(&mut self, options: &Options<'_>, more: &Json) -> &[u8] {
         self.begin(options.parsed());
         let (out, argument) = (&mut self.out, &mut self.argument);
+        let canonical = options.canonical_bytes().ok();
+        // The canonical form holds every value, so one look at it saves a look at each argument.
+        let is_plain = canonical.as_deref().is_some_and(needs_no_escapes);
         out.key("buckets").open('{');
         for &bucket in Bucket::ALL {
             out.key(bucket.name()).open('[');
             options.bucket(bucket).for_each(|arg| {
+                if is_plain {
+                    return out.plain_text(|out| arg.append_bytes_to(out));
+                }
                 argument.clear();
                 arg.append_bytes_to(argument);
                 out.text(argument);
@@ -39,8 +46,7 @@ impl Writer {
         }
         out.close('}');
         out.key("language").text(options.call().language().as_bytes());
-        out.key("preprocessor").preprocessor(options);
-        let canonical = options.canonical_bytes().ok();
+        out.key("preprocessor").preprocessor(options, is_plain);
         let key = canonical.as_ref().map(|text| CacheKey::new(options.call(), text).to_string());
         out.key("canonical").optional(canonical.as_deref());
         out.key("key").optional(key.as_deref().map(str::as_bytes));
@@ -112,6 +118,12 @@ impl Writer {
     }
 }
 
+/// With no early exit, the compiler tests many bytes at a time.
+fn needs_no_escapes(text: &[u8]) -> bool {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\');
+    text.iter().fold(true, |all, &byte| all & is_plain(byte))
+}
+
 /// JSON in the making. Each value is followed by a comma, which closing a list or object removes.
 #[derive(Default)]
 struct Buffer(Vec<u8>);
@@ -130,10 +142,10 @@ impl Buffer {
         self.0.extend([bracket as u8, b',']);
     }
 
+    /// The names of keys, options and buckets need no escapes.
+    #[inline]
     fn key(&mut self, key: &str) -> &mut Self {
-        self.text(key.as_bytes());
-        self.0.pop();
-        self.0.push(b':');
+        ["\"", key, "\":"].into_iter().for_each(|part| self.raw(part));
         self
     }
 
@@ -144,14 +156,16 @@ impl Buffer {
     }
 
     fn text(&mut self, text: &[u8]) {
-        // With no early exit, the compiler tests many bytes at a time.
-        let is_special =
-            |byte: u8| !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\');
-        if text.iter().fold(false, |any, &byte| any | is_special(byte)) {
-            return self.json(&json::text(text));
+        match needs_no_escapes(text) {
+            true => self.plain_text(|out| out.extend_from_slice(text)),
+            false => self.json(&json::text(text)),
         }
+    }
+
+    #[inline]
+    fn plain_text(&mut self, append: impl FnOnce(&mut Vec<u8>)) {
         self.0.push(b'"');
-        self.0.extend_from_slice(text);
+        append(&mut self.0);
         self.raw("\",");
     }
 
@@ -163,17 +177,25 @@ impl Buffer {
     }
 
     /// A function-like macro is listed with its parameters, and an undefined one as null.
-    fn preprocessor(&mut self, options: &Options<'_>) {
+    fn preprocessor(&mut self, options: &Options<'_>, is_plain: bool) {
         let items = options.call().frontend_items();
         let outline = items.outline();
         self.raw(r#"{"macros":{"#);
-        for (name, rest) in &outline.macros {
-            match rest.as_deref().map(Macro::parts) {
-                None => self.key(name).optional(None),
-                Some(([], body)) => self.key(name).text(&body),
-                Some((parameters, body)) => {
-                    self.key(&format!("{name}{}", Escaped(parameters))).text(&body)
-                }
+        let text = |out: &mut Self, text: &[u8]| match is_plain {
+            true => out.plain_text(|out| out.extend_from_slice(text)),
+            false => out.text(text),
+        };
+        for &(name, ref rest) in &outline.macros {
+            let parts = rest.as_deref().map(Macro::parts);
+            match parts {
+                None | Some(([], _)) => text(self, name),
+                Some((list, _)) => self.text(format!("{}{}", name.as_bstr(), Escaped(list)).as_bytes()),
+            }
+            self.0.pop();
+            self.0.push(b':');
+            match parts {
+                Some((_, body)) => text(self, &body),
+                None => self.optional(None),
             }
         }
         self.close('}');

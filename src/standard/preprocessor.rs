@@ -5,8 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use bstr::{BString, ByteSlice};
+use foldhash::fast::RandomState;
 
 use super::{Call, layout};
+
+/// Room for this many macros saves most strings from growing a list of them.
+const USUAL_MACROS: usize = 32;
 
 /// What the options mean to the preprocessor, including what `-Wf,` passes to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,19 +39,30 @@ impl fmt::Display for Macro {
     }
 }
 
+/// The ASCII characters of a name. Looking one up takes fewer branches than testing it.
+static IS_IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+        byte += 1;
+    }
+    table
+};
+
+/// The length of the name or number at the start of `text`. Clang allows `$` and any letter.
+#[inline]
+pub(crate) fn identifier_length(text: &[u8]) -> usize {
+    let ascii = text.iter().take_while(|&&byte| IS_IN_NAME[usize::from(byte)]).count();
+    if text.get(ascii).is_none_or(u8::is_ascii) {
+        return ascii;
+    }
+    let is_in_name = |c: &char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    ascii + text[ascii..].chars().take_while(is_in_name).map(char::len_utf8).sum::<usize>()
+}
+
 /// Splits a definition after its macro's name.
 pub(crate) fn split_name(definition: &[u8]) -> (&str, &[u8]) {
-    let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    let is_ascii_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
-    let mut end = definition.iter().take_while(is_ascii_name).count();
-    if definition.get(end).is_some_and(|byte| !byte.is_ascii()) {
-        end += definition[end..]
-            .chars()
-            .take_while(|&c| is_name(c))
-            .map(char::len_utf8)
-            .sum::<usize>();
-    }
-    let (name, rest) = definition.split_at(end);
+    let (name, rest) = definition.split_at(identifier_length(definition));
     (str::from_utf8(name).unwrap_or_default(), rest)
 }
 
@@ -75,23 +90,27 @@ impl Macro {
 
 /// The latest definition of each macro so far, for finding those that are replaced.
 #[derive(Default)]
-pub(crate) struct Definitions<'a>(HashMap<Cow<'a, str>, Cow<'a, [u8]>>);
+pub(crate) struct Definitions<'a>(HashMap<Cow<'a, [u8]>, Cow<'a, [u8]>, RandomState>);
 
 impl<'a> Definitions<'a> {
     /// Takes the value of a `-D`. Returns the earlier definition, if this changes it.
     pub(crate) fn define(&mut self, definition: Cow<'a, [u8]>) -> Option<Cow<'a, [u8]>> {
+        let length = identifier_length(&definition);
         let name = match &definition {
-            Cow::Borrowed(text) => Cow::Borrowed(split_name(text).0),
-            Cow::Owned(text) => Cow::Owned(split_name(text).0.to_owned()),
+            Cow::Borrowed(text) => Cow::Borrowed(&text[..length]),
+            Cow::Owned(text) => Cow::Owned(text[..length].to_vec()),
         };
-        let meaning = |definition: &[u8]| Macro::new(split_name(definition).1);
+        if self.0.is_empty() {
+            self.0.reserve(USUAL_MACROS);
+        }
+        let meaning = |definition: &[u8]| Macro::new(&definition[length..]);
         let earlier = self.0.insert(name, definition.clone())?;
         (earlier != definition && meaning(&earlier) != meaning(&definition)).then_some(earlier)
     }
 
     /// Takes the value of a `-U`.
     pub(crate) fn undefine(&mut self, name: &[u8]) {
-        self.0.remove(split_name(name).0);
+        self.0.remove(&name[..identifier_length(name)]);
     }
 }
 
@@ -125,7 +144,7 @@ pub(crate) struct FrontendItems {
 /// A [`Preprocessor`] that borrows its text, which is far cheaper to make.
 pub(crate) struct Outline<'a> {
     /// Each macro in the order of the names, with what follows the name in its last definition.
-    pub macros: Vec<(&'a str, Option<Cow<'a, [u8]>>)>,
+    pub macros: Vec<(&'a [u8], Option<Cow<'a, [u8]>>)>,
     pub directories: Vec<&'a [u8]>,
     others: Vec<&'a [u8]>,
 }
@@ -139,7 +158,7 @@ impl FrontendItems {
 
     pub(crate) fn outline(&self) -> Outline<'_> {
         let mut result =
-            Outline { macros: Vec::with_capacity(32), directories: vec![], others: vec![] };
+            Outline { macros: Vec::with_capacity(USUAL_MACROS), directories: vec![], others: vec![] };
         let (mut seen, mut is_swallowed) = (BTreeSet::new(), false);
         for argument in self.iter() {
             let (text, defines) = match Directive::of(argument) {
@@ -156,7 +175,7 @@ impl FrontendItems {
                     continue;
                 }
             };
-            let (name, rest) = split_name(text);
+            let (name, rest) = text.split_at(identifier_length(text));
             let joined = rest.strip_suffix(b"\\").filter(|_| self.joins_macro_lines);
             if !std::mem::replace(&mut is_swallowed, joined.is_some()) {
                 let rest = joined
@@ -166,9 +185,7 @@ impl FrontendItems {
         }
         // After the reversal, a stable sort leaves each macro's last definition first.
         result.macros.reverse();
-        result.macros.sort_by(|(a, _), (b, _)| {
-            a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
-        });
+        result.macros.sort_by(|(a, _), (b, _)| a.iter().cmp(*b));
         result.macros.dedup_by_key(|(name, _)| *name);
         result
     }
@@ -194,7 +211,7 @@ impl Call<'_> {
         let Outline { macros, directories, others } = items.outline();
         let owned = |list: Vec<&[u8]>| list.into_iter().map(BString::from).collect();
         let macros =
-            macros.into_iter().map(|(name, rest)| (name.into(), rest.as_deref().map(Macro::new)));
+            macros.into_iter().map(|(name, rest)| (name.to_str_lossy().into(), rest.as_deref().map(Macro::new)));
         Preprocessor {
             macros: macros.collect(),
             directories: owned(directories),

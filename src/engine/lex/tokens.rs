@@ -163,6 +163,18 @@ impl<'a> Reader<'a> {
         (self.words.at, self.words.specials) = (shortcut.at, shortcut.specials);
     }
 
+    /// The next token, if it is simple.
+    #[inline(always)]
+    fn next_simple(&mut self) -> Option<Content<'a>> {
+        let Words { piece, text, at, specials, .. } = self.words;
+        let is_usable = !self.words.is_split() && !self.options_ended;
+        let mut shortcut = is_usable.then_some(Shortcut { at, specials })?;
+        let Simple { spelling, value, start, .. } = shortcut.next(self.table, self.dialect, text)?;
+        (self.words.at, self.words.specials) = (shortcut.at, shortcut.specials);
+        self.start = (piece, start, 0);
+        Some((TokenKind::Option(spelling), value))
+    }
+
     /// The span of the latest token.
     #[inline]
     pub(crate) fn span(&self) -> Span {
@@ -314,6 +326,7 @@ impl<'a> Iterator for Reader<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        self.next_content().map(|content| self.token(content))
+        let content = self.next_simple().or_else(|| self.next_content())?;
+        Some(self.token(content))
     }
 }

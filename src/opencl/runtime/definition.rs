@@ -4,6 +4,7 @@
 //! first `=` becomes a blank, a missing one means `=1`, and a line break ends the value.
 
 use super::profile::Fault;
+use crate::standard::preprocessor::identifier_length;
 
 /// One definition, taken apart.
 pub(crate) struct Definition<'a> {
@@ -55,15 +56,25 @@ const BUILT_IN: &[&str] = &[
     "__is_identifier",
 ];
 
+/// The bytes with which a fault in a macro's value can start.
+static NEEDS_A_LOOK: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = matches!(byte, b'/' | b'#' | b'"' | b'\'' | b'\n' | b'\r');
+        byte += 1;
+    }
+    table
+};
+
 type Checked = Result<(), &'static str>;
 
 impl<'a> Definition<'a> {
     pub(crate) fn read(text: &'a [u8]) -> Self {
-        let (head, value) = match text.iter().position(|&byte| byte == b'=') {
-            Some(at) => (&text[..at], &text[at + 1..]),
-            None => (text, &b"1"[..]),
+        let (name, rest) = text.split_at(identifier_length(text));
+        let (after_name, value) = match rest.iter().position(|&byte| byte == b'=') {
+            Some(at) => (&rest[..at], &rest[at + 1..]),
+            None => (rest, &b"1"[..]),
         };
-        let (name, after_name) = head.split_at(identifier_length(head));
         let mut definition = Self { name, parameters: None, value, error: None, faults: 0 };
         definition.error = definition.check(after_name).err();
         definition.value = definition.value.trim_ascii();
@@ -77,7 +88,9 @@ impl<'a> Definition<'a> {
 
     /// Whether it holds a sequence such as `??=`, which C replaces with another character.
     pub(crate) fn has_trigraph(&self) -> bool {
-        self.value.windows(3).any(|three| three.starts_with(b"??") && TRIGRAPHS.contains(&three[2]))
+        let is_third = |byte: &u8| TRIGRAPHS.contains(byte);
+        memchr::memchr_iter(b'?', self.value)
+            .any(|at| matches!(&self.value[at..], [_, b'?', third, ..] if is_third(third)))
     }
 
     /// Whether C++ has an operator of this name, which no macro may take there.
@@ -137,6 +150,10 @@ impl<'a> Definition<'a> {
                 || after_name.starts_with(b"//");
             self.note(Fault::NameRunsIntoValue, !is_apart);
         }
+        // Most values are numbers and names, in which nothing can go wrong.
+        if after_name.is_empty() && !self.value.iter().any(|&byte| NEEDS_A_LOOK[usize::from(byte)]) {
+            return Ok(());
+        }
         if let Some(end) = self.value.iter().position(is_line_break) {
             self.value = &self.value[..end];
             self.note(Fault::LineBreakInDefinition, true);
@@ -175,11 +192,6 @@ impl<'a> Definition<'a> {
 
     /// Walks over the tokens of the macro's replacement.
     fn check_body(&mut self, body: &[u8]) -> Checked {
-        // Most values are numbers and names, which hold none of these.
-        let is_special = |byte: &u8| matches!(byte, b'/' | b'#' | b'"' | b'\'' | 0x80..);
-        if !body.iter().any(is_special) {
-            return Ok(());
-        }
         let (mut rest, mut previous) = (body, &b""[..]);
         while let Some(token) = self.next_token(&mut rest)? {
             if previous == b"#" && self.parameters.is_some() && !self.is_parameter(token) {
@@ -249,21 +261,6 @@ fn is_line_break(byte: &u8) -> bool {
 
 fn names_in(list: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     list.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)
-}
-
-/// The length of the name or number at the start of `text`. Clang allows `$` and any letter.
-pub(crate) fn identifier_length(text: &[u8]) -> usize {
-    let mut length = 0;
-    loop {
-        length += match text.get(length) {
-            Some(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$') => 1,
-            Some(0x80..) => match bstr::decode_utf8(&text[length..]) {
-                (Some(letter), width) if letter.is_alphanumeric() => width,
-                _ => return length,
-            },
-            _ => return length,
-        };
-    }
 }
 
 /// The length of a literal with both its quotes, given the text after the first.

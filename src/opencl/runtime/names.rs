@@ -1,9 +1,12 @@
 //! What a runtime does when a macro takes a name that it has a use for.
 
-use super::definition::{Definition, identifier_length};
-use super::profile::filter::Bits;
+use std::sync::LazyLock;
+
+use super::definition::Definition;
+use super::profile::filter::{self, Bits};
 use super::profile::{Profile, Usage};
 use super::{Runtime, decoded};
+use crate::standard::preprocessor::identifier_length;
 use crate::{Macro, OptionId, Options, Stage};
 
 /// The ways in which one definition collides with the runtime's own use of its name.
@@ -21,8 +24,9 @@ impl Runtime {
     /// Whether some measured runtime may have a use for a name. It errs towards `true`.
     #[inline]
     pub(crate) fn any_uses(name: impl AsRef<[u8]>) -> bool {
-        let bits = Bits::of(name.as_ref());
-        super::known::shipped::PROFILES.iter().any(|known| bits.are_in(&known.profile.filter))
+        static ALL: LazyLock<[u64; filter::WORDS]> =
+            LazyLock::new(|| Profile::joint_filter(Runtime::ALL.iter().map(|one| one.profile())));
+        Bits::of(name.as_ref()).are_in(&*ALL)
     }
 
     /// The macros of its own reading that the kernel does not get to see.
@@ -45,6 +49,15 @@ impl Runtime {
 }
 
 impl Profile {
+    /// A filter of the names of all these profiles.
+    fn joint_filter<'a>(profiles: impl Iterator<Item = &'a Self>) -> [u64; filter::WORDS] {
+        let mut all = [0; _];
+        for profile in profiles {
+            all.iter_mut().zip(&*profile.filter).for_each(|(word, more)| *word |= more);
+        }
+        all
+    }
+
     pub(crate) fn collision(&self, definition: &Definition<'_>, language: &str) -> Collision {
         let value = definition.parameters.is_none().then_some(definition.value);
         let usages = self.usages(definition.name, value, language);

@@ -36,25 +36,32 @@ impl Profile {
 /// Tells the ordinary definitions from the others, for a list of runtimes.
 pub(crate) struct Sieve {
     profiles: Vec<&'static Profile>,
+    are_shipped: bool,
 }
 
 impl Sieve {
     /// `None` if one of the runtimes may object to any definition.
-    pub(crate) fn new(runtimes: impl IntoIterator<Item = Runtime>) -> Option<Self> {
-        let profiles: Vec<_> = runtimes.into_iter().map(Runtime::profile).collect();
+    pub(crate) fn new(runtimes: &[Runtime]) -> Option<Self> {
+        let profiles: Vec<_> = runtimes.iter().map(|runtime| runtime.profile()).collect();
+        let are_shipped = runtimes.iter().all(|runtime| Runtime::ALL.contains(runtime));
         let is_usable = !profiles.iter().any(|it| it.minds_any_definition());
-        is_usable.then_some(Self { profiles })
+        is_usable.then_some(Self { profiles, are_shipped })
     }
 
     /// Whether each of the runtimes takes this value of `-D` as it is, when it compiles. That assumes
     /// no quotes or escapes, and no other definition of the name.
     pub(crate) fn is_ordinary(&self, value: &[u8]) -> bool {
         let definition = Definition::read(value);
-        let bits = Bits::of(definition.name);
         value.len() > 1
             && definition.is_ordinary()
-            && !self.profiles.iter().any(|profile| bits.are_in(&profile.filter))
+            && !self.may_use(definition.name)
             && !self.hides_option(value)
+    }
+
+    fn may_use(&self, name: &[u8]) -> bool {
+        // One look at the names of all shipped runtimes saves a look at each.
+        let has_name = |profile: &&Profile| Bits::of(name).are_in(&profile.filter);
+        (!self.are_shipped || Runtime::any_uses(name)) && self.profiles.iter().any(has_name)
     }
 
     fn hides_option(&self, value: &[u8]) -> bool {

@@ -1,6 +1,7 @@
 //! Warns of spellings that runtimes read in different ways.
 
 use super::Runtime;
+use super::judge::is_plain;
 use crate::TABLE;
 use crate::engine::quoting::is_blank;
 use crate::engine::{Code, Dialect, Input, Problem, Reader, Span, Token};
@@ -13,8 +14,10 @@ pub(crate) struct SpellingCheck<'a> {
 }
 
 impl<'a> SpellingCheck<'a> {
-    pub(crate) fn new(input: &'a Input<'a>) -> Self {
-        Self { input, previous: Span::default(), warned_of_separator: false }
+    /// `None` if every runtime splits the input alike.
+    pub(crate) fn new(input: &'a Input<'a>) -> Option<Self> {
+        let check = Self { input, previous: Span::default(), warned_of_separator: false };
+        (!is_plain(input)).then_some(check)
     }
 
     /// Checks the next token of the default reading, and the blanks before it.

@@ -53,7 +53,7 @@ impl Objection {
 
 impl<'a> Search<'a> {
     pub(super) fn new(stage: Stage, runtimes: &'a [Runtime]) -> Self {
-        let sieve = Sieve::new(runtimes.iter().copied()).filter(|_| stage != Stage::Link);
+        let sieve = Sieve::new(runtimes).filter(|_| stage != Stage::Link);
         Self { stage, runtimes, sieve }
     }
 

@@ -21,9 +21,9 @@ impl Bits {
     /// `false` means that the name was never added. An empty filter has no names.
     #[inline]
     pub(crate) fn are_in(self, filter: &[u64]) -> bool {
-        self.0
-            .iter()
-            .all(|bit| filter.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1))
+        let value = |bit: usize| filter.get(bit / 64).map_or(0, |word| word >> (bit % 64));
+        // An early exit would be a branch that cannot be predicted.
+        self.0.iter().fold(1, |all, &bit| all & value(bit)) == 1
     }
 
     pub(crate) fn add_to(self, filter: &mut [u64; WORDS]) {
