@@ -159,7 +159,7 @@ fn is_listed(processor: &str) -> bool {
 
 /// A generation and two hexadecimal digits, as in `90a`, or a family, as in `11-7-generic`.
 fn is_well_formed(processor: &str) -> bool {
-    let is_number = |text: &str| text.parse::<u8>().is_ok();
+    let is_number = |text: &str| !text.starts_with('+') && text.parse::<u8>().is_ok();
     match processor.strip_suffix("-generic") {
         Some(family) => family.split('-').all(is_number),
         None => {

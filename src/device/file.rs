@@ -251,7 +251,7 @@ fn boolean(text: &str) -> Option<bool> {
 /// becomes a macro and an item of clang's comma-separated `-cl-ext` list.
 pub(super) fn identifier(word: &str) -> Option<String> {
     let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    (is_plain && !word.starts_with(|c: char| c.is_ascii_digit())).then(|| word.into())
+    (is_plain && word.starts_with(|c: char| !c.is_ascii_digit())).then(|| word.into())
 }
 
 /// The version, if the intermediate language is SPIR-V.

@@ -65,7 +65,9 @@ impl Device {
             feature if feature.starts_with("__opencl_c_") => {
                 return Some(self.assuming(&[feature]));
             }
-            extension if extension.starts_with("cl") => drop(self.extensions.insert(name)),
+            _ if name.starts_with("cl_") || name.starts_with("cles_") => {
+                self.extensions.insert(name);
+            }
             _ => return None,
         }
         Some(self)

@@ -18,7 +18,8 @@
 //! ```
 //!
 //! Give what the commands write to [`Module::finish`], because the translator has faults that make
-//! a module wrong or invalid. C++ for OpenCL also needs [`hide_cpp_from_translator`].
+//! a module wrong or invalid. For the same reason, put clang's output through
+//! [`prepare_for_translator`] before the translator reads it.
 
 mod amd;
 mod arguments;
@@ -32,7 +33,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub use job::{Commands, Job, Variant};
-pub use module::{DamagedModule, Module, hide_cpp_from_translator};
+pub use module::{DamagedModule, Module, prepare_for_translator};
 pub use product::{Form, NoProduct, Product};
 
 use crate::spirv::Extension;

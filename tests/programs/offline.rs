@@ -151,9 +151,9 @@ fn a_generic_device_needs_no_file() {
 #[test]
 fn a_depfile_names_every_input() {
     let folder = ready();
-    folder.write("k.cl", r"INCLUDE my\ $$dir/a\#.h");
+    folder.write("k.cl", r"INCLUDE my\ $$dir/a\#:.h");
     compile(&folder, &["--depfile=k.d"]).succeeds();
-    let header = r"my\ $$dir/a\#.h";
+    let header = r"my\ $$dir/a\#\:.h";
     assert_eq!(
         text(&folder, "k.d"),
         format!("k.spv: k.cl \\\n  {header} \\\n  device.txt\n{header}:\ndevice.txt:\n")
@@ -245,6 +245,10 @@ fn an_input_is_never_overwritten() {
     let folder = ready();
     run(&folder, &["--source=k.cl", "--output=./k.cl"]).fails(1, "is an input");
     run(&folder, &["--source=k.cl", "--output=device.txt"]).fails(1, "is an input");
+    folder.write("i.cl", "INCLUDE h.h\n");
+    folder.write("h.h", "a header");
+    run(&folder, &["--source=i.cl", "--output=h.h"]).fails(1, "is an input");
+    run(&folder, &["--source=k.cl", "--output=./new", "--depfile=new"]).fails(1, "the same file");
     run(&folder, &["--source=/dev/null", "--output=k.spv"]).fails(1, "not a regular file");
     folder.write("device.txt", DEVICE.replace("cl_vendor_own", "cl_khr_spir"));
     folder.write("k.cl.cl", "fine");

@@ -1,10 +1,11 @@
 //! Keeps track of child processes and temporary files, so that a signal that ends this program also
 //! kills the children and removes the files.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{self, ChildStdout, Command, Output, Stdio};
+use std::process::{self, Command, Output, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
 
 use tempfile::TempPath;
 
@@ -41,8 +42,14 @@ impl Child {
         Ok(Self(child))
     }
 
-    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
-        self.0.stdout.take()
+    /// Writes `input` to the tool while it reads the tool's output, so that neither pipe fills up.
+    pub fn feed(mut self, input: &[u8]) -> io::Result<Output> {
+        let pipe = self.0.stdin.take();
+        thread::scope(|scope| {
+            // A tool that stops reading has failed, which its status tells.
+            scope.spawn(|| pipe.map(|mut pipe| pipe.write_all(input)));
+            self.output()
+        })
     }
 
     pub fn output(self) -> io::Result<Output> {
@@ -86,7 +93,7 @@ pub fn end_with_signals() -> io::Result<()> {
         .into_iter()
         .filter(|signal| ignored >> (signal - 1) & 1 == 0);
     let mut signals = signal_hook::iterator::Signals::new(fatal)?;
-    std::thread::Builder::new().spawn(move || {
+    thread::Builder::new().spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
         // The lock is held until the process dies, so that nothing more is started or written.
         let outstanding = outstanding();

@@ -60,5 +60,7 @@ fn escaped(path: &Path) -> Result<Vec<u8>> {
         "a depfile cannot name {}, which holds a line break",
         shown(path)
     );
+    // On Windows, a colon can only follow a drive's letter, and make knows that.
+    let bytes = bytes.replace(":", if cfg!(windows) { ":" } else { "\\:" });
     Ok(bytes.replace("$", "$$").replace("#", "\\#").replace(" ", "\\ "))
 }

@@ -92,9 +92,15 @@ fn compile_one(
         return Ok(writeln!(io::stdout(), "{}", attempt.plan(output, messages)?)?);
     }
     output::check_source(source)?;
-    ensure!(cli.depfile.as_deref() != Some(output), "--depfile and --output name the same file");
-    let compiled = attempt.compile(cli.depfile.is_some(), messages)?;
-    let mut inputs = if cli.depfile.is_some() { compiled.inputs } else { vec![source.into()] };
+    let is_output = |depfile: &Path| output::is_same_file(depfile, output);
+    ensure!(
+        !cli.depfile.as_deref().is_some_and(is_output),
+        "--depfile and --output name the same file"
+    );
+    // A file that is about to be replaced may be a header, which only clang can tell.
+    let wants_inputs = cli.depfile.is_some() || output::replaces_a_file(output);
+    let compiled = attempt.compile(wants_inputs, messages)?;
+    let mut inputs = compiled.inputs;
     inputs.extend(cli.cl_device_info.clone().filter(|file| file.is_file()));
     output::check_apart(output, &inputs)?;
     // The depfile is written first, so that a new output never stands beside an old depfile.

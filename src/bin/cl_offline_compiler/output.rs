@@ -22,10 +22,22 @@ pub fn check_source(source: &Path) -> Result<()> {
 
 /// Refuses an output that would replace an input.
 pub fn check_apart(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Ok(real) = output.canonicalize() else { return Ok(()) };
-    let is_input = inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
+    let is_input = inputs.iter().any(|input| is_same_file(input, output));
     ensure!(!is_input, "the output {} is an input", shown(output));
     Ok(())
+}
+
+pub fn replaces_a_file(output: &Path) -> bool {
+    matches!(destination(output), Destination::File(file) if file.is_file())
+}
+
+/// Whether two paths name one file, which need not exist yet.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    let in_real_folder = |path: &Path| {
+        Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    let real = |path: &Path| path.canonicalize().ok().or_else(|| in_real_folder(path));
+    real(one).is_some_and(|one| Some(one) == real(other))
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -2,14 +2,13 @@
 //! lld for an AMD code object. No shell is involved.
 
 use std::ffi::OsString;
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::thread;
 
 use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
 use clopts::engine::Escaped;
+use clopts::toolchain::prepare_for_translator;
 
 use crate::children::Child;
 use crate::common::files::shown;
@@ -34,8 +33,9 @@ impl Step {
 pub struct Pipeline {
     pub clang: Step,
     pub filter: Option<Step>,
-    /// A change to what clang writes, before the filter reads it.
-    pub edit: Option<fn(&mut [u8])>,
+    /// Whether the filter is llvm-spirv.
+    pub translates: bool,
+    pub is_cpp: bool,
 }
 
 /// What came of running a [`Pipeline`].
@@ -82,38 +82,28 @@ impl Pipeline {
             show_words(words.map(|word| word.as_encoded_bytes()))
         };
         let steps: Vec<_> = [&self.clang].into_iter().chain(&self.filter).map(step).collect();
-        format!("{} > {}", steps.join(" | "), show_words([output.as_os_str().as_encoded_bytes()]))
+        match output.as_os_str().as_encoded_bytes() {
+            b"-" => steps.join(" | "),
+            file => format!("{} > {}", steps.join(" | "), show_words([file])),
+        }
     }
 
     /// Runs the tools. `Err` means that one could not be run; a failed compile is in the `Run`.
     pub fn run(&self) -> Result<Run> {
-        let mut clang = self.clang.spawn(Stdio::null())?;
-        let (compiled, filtered) = match (&self.filter, self.edit) {
-            (None, _) => (clang.output()?, None),
-            (Some(step), None) => thread::scope(|scope| {
-                let input = clang.take_stdout().context("clang has no output")?;
-                let filter = step.spawn(input.into());
-                // Both are read at once, so that neither waits on a full pipe.
-                let compiled = scope.spawn(|| clang.output());
-                let filtered = filter?.output()?;
-                let compiled = compiled.join().expect("waiting does not panic")?;
-                anyhow::Ok((compiled, Some((step, filtered))))
-            })?,
-            (Some(step), Some(edit)) => {
-                let mut compiled = clang.output()?;
-                edit(&mut compiled.stdout);
-                let mut input = tempfile::tempfile()?;
-                input.write_all(&compiled.stdout).and_then(|()| input.rewind())?;
-                (compiled, Some((step, step.spawn(input.into())?.output()?)))
-            }
-        };
+        let clang = self.clang.spawn(Stdio::null())?;
+        // The filter loads while clang works.
+        let filter = self.filter.as_ref().map(|step| step.spawn(Stdio::piped()));
+        let mut compiled = clang.output()?;
+        if self.translates {
+            prepare_for_translator(&mut compiled.stdout, self.is_cpp);
+        }
+        let filtered =
+            filter.transpose()?.map(|filter| filter.feed(&compiled.stdout)).transpose()?;
+        let filtered = self.filter.as_ref().zip(filtered);
         let mut messages = lines(&compiled.stderr);
         let mentions = |messages: &[String], text| messages.iter().any(|line| line.contains(text));
         let product = match filtered {
-            Some((step, filtered))
-                if !filtered.status.success()
-                    && (compiled.status.success() || lost_its_reader(compiled.status)) =>
-            {
+            Some((step, filtered)) if compiled.status.success() && !filtered.status.success() => {
                 messages.extend(lines(&filtered.stderr));
                 let is_undefined = mentions(&messages, "error: undefined ");
                 Err(step.failure(
@@ -139,17 +129,6 @@ impl Pipeline {
         };
         Ok(Run { messages, product })
     }
-}
-
-/// Whether a program ended because its output pipe was closed. LLVM's tools then exit with 74, and
-/// a shell with 141.
-fn lost_its_reader(status: ExitStatus) -> bool {
-    #[cfg(unix)]
-    if std::os::unix::process::ExitStatusExt::signal(&status) == Some(signal_hook::consts::SIGPIPE)
-    {
-        return true;
-    }
-    matches!(status.code(), Some(74 | 141))
 }
 
 fn lines(bytes: &[u8]) -> Vec<String> {

@@ -2,10 +2,13 @@
 //! they are plain declarations, just like a function that the program forgot to define.
 
 /// The prefixes of the large families of OpenCL C's functions, and of vendors' functions.
-const FAMILIES: &str = "amd_ arm_ async_work_group_ atom_ atomic_ bitfield_ clock_read_ convert_ \
+const FAMILIES: &str = "amd_ arm_ async_work_group_ atom_ atomic_ bitfield_ clock_read_ \
     dot_4x8 dot_acc_ get_default_queue get_enqueued_ get_fence get_global_ get_group_id get_image_ \
     get_local_ get_max_sub_group_ get_num_groups get_num_sub_groups get_sub_group_ get_work_dim \
-    half_ intel_ native_ ndrange_ read_image sub_group_ vload vstore work_group_ write_image";
+    half_ intel_ native_ ndrange_ read_image sub_group_ work_group_ write_image \
+    convert_char convert_double convert_float convert_half convert_int convert_long convert_short \
+    convert_uchar convert_uint convert_ulong convert_ushort vload1 vload2 vload3 vload4 vload8 \
+    vload_half vloada_half vstore1 vstore2 vstore3 vstore4 vstore8 vstore_half vstorea_half";
 
 /// The other functions of OpenCL C.
 const FUNCTIONS: &str = "abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 \

@@ -5,7 +5,27 @@ use std::collections::{HashMap, HashSet};
 
 use ::spirv::{Capability, Decoration, Op, SamplerFilterMode, StorageClass};
 
+use super::bitcode::DISGUISE;
 use super::instructions::{Instruction, Spirv};
+
+/// Gives back their names to the functions that were disguised for the translator.
+pub(super) fn disguised_names(module: &mut Spirv<'_>) {
+    for global in &mut module.globals {
+        let at = match (global.op, &*global.operands) {
+            (Some(Op::Name), [_, _, ..]) => 1,
+            (Some(Op::Decorate), &[_, kind, _, ..])
+                if kind == Decoration::LinkageAttributes as u32 =>
+            {
+                2
+            }
+            _ => continue,
+        };
+        let [first, second, third, fourth] = global.operands[at].to_le_bytes();
+        if [first, second] == DISGUISE {
+            global.operands.to_mut()[at] = u32::from_le_bytes([b'_', b'Z', third, fourth]);
+        }
+    }
+}
 
 /// Release 19 writes a program-scope `&array[1]` as an offset in bytes, but applies it to a pointer
 /// to the whole array, so the offset is scaled by the array's size. The fix casts that pointer to a

@@ -11,7 +11,7 @@ mod mend;
 
 use std::fmt;
 
-pub use bitcode::hide_cpp_from_translator;
+pub use bitcode::prepare_for_translator;
 use instructions::Spirv;
 
 /// A compiled program that is ready for a runtime, provided that nothing is `missing`.
@@ -41,6 +41,7 @@ impl Module {
         let (words, rest) = bytes.as_chunks();
         let words: Vec<_> = words.iter().copied().map(u32::from_ne_bytes).collect();
         let mut module = Spirv::read(&words).filter(|_| rest.is_empty()).ok_or(DamagedModule)?;
+        mend::disguised_names(&mut module);
         mend::byte_offsets(&mut module);
         mend::composites(&mut module);
         mend::rounding_modes(&mut module);

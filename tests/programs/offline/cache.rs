@@ -55,7 +55,7 @@ fn by_default_what_changed_is_compiled() {
     folder.write("cache/a.cl", "INCLUDE late/a.h\n");
     folder.write("cache/a.options", "-I early -I late");
     folder.write("cache/a.headers/no-kernel.cl", "FAIL\n");
-    folder.write("late/a.h", "1");
+    ["late/a.h", "late/inner.h", "sub/outer.h"].iter().for_each(|header| folder.write(header, "1"));
     folder.write("cache/b.cl", "fine\n");
     let compiles = |count: usize, release| {
         let mut command = command(&folder, &["--cache-dir=cache"]);
@@ -73,6 +73,8 @@ fn by_default_what_changed_is_compiled() {
         ("cache/b.cl", "good\n", 1),
         ("late/a.h", "2", 1),
         ("early/a.h", "found first", 1),
+        ("cache/a.cl", "INCLUDE sub/outer.h late/inner.h\n", 1),
+        ("sub/inner.h", "beside the header that includes it", 1),
         ("cache/b.options", "-DB", 1),
         ("cache/b.options", "-D B\r\n", 0),
         ("cache/b.spv64", "damaged", 1),

@@ -56,7 +56,7 @@ fn inline_functions_have_bodies_in_every_mode_and_at_every_level() {
         // The same check that passed those must notice a function that really has no body.
         for attribute in ["", "__attribute__((overloadable))"] {
             let kernel = format!(
-                "{attribute} int absent(int); kernel void k(global int *p) {{ *p = absent(1); }}"
+                "{attribute} int convert_absent(int); kernel void k(global int *p) {{ *p = convert_absent(1); }}"
             );
             folder.write("k.cl", kernel);
             RELEASES

@@ -147,12 +147,14 @@ fn with_rivals(inputs: Vec<PathBuf>, source: &Path, pipeline: &Pipeline) -> Vec<
         pipeline.clang.args.iter().filter_map(|arg| arg.as_encoded_bytes().strip_prefix(b"-I"));
     let plain = |folder: &Path| folder.strip_prefix(".").unwrap_or(folder).to_owned();
     let searched: Vec<_> = searched.map(|folder| plain(&folder.to_path_lossy())).collect();
+    // `#include "name"` looks first beside the file that says it, which may be any input.
+    let beside: BTreeSet<_> = inputs.iter().filter_map(|input| input.parent()).collect();
     let mut all = BTreeSet::new();
     for header in inputs.iter().filter(|input| *input != source) {
         for (index, folder) in searched.iter().enumerate() {
             let Ok(name) = plain(header).strip_prefix(folder).map(PathBuf::from) else { continue };
             let before =
-                source.parent().into_iter().chain(searched[..index].iter().map(PathBuf::as_path));
+                beside.iter().copied().chain(searched[..index].iter().map(PathBuf::as_path));
             all.extend(before.map(|folder| folder.join(&name)));
         }
     }

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, ensure};
 use clopts::device::{Device, ForceDenormals};
 use clopts::engine::{Code, Escaped};
-use clopts::toolchain::{Form, Job, Module, Product, Variant, hide_cpp_from_translator};
+use clopts::toolchain::{Form, Job, Module, Product, Variant};
 use clopts::{Error, Options};
 
 use crate::args::{Cli, Mode};
@@ -114,9 +114,8 @@ impl<'a> Attempt<'a> {
             args: args.into_iter().map(Into::into).collect(),
         });
         let clang = Step { program: tools.clang.clone(), args: commands.clang };
-        let needs_edit = job.is_cpp() && matches!(job.product, Product::Spirv(_));
-        let edit = needs_edit.then_some(hide_cpp_from_translator as fn(&mut [u8]));
-        Ok((Pipeline { clang, filter, edit }, commands.notes))
+        let (translates, is_cpp) = (matches!(job.product, Product::Spirv(_)), job.is_cpp());
+        Ok((Pipeline { clang, filter, translates, is_cpp }, commands.notes))
     }
 
     /// The commands that [`compile`](Self::compile) starts with, as a line for a shell.
