@@ -73,13 +73,15 @@ fn lazy<T: Into<Vec<u8>>>(cell: &Lazy, make: impl FnOnce() -> Option<T>) -> Opti
 
 impl Outcome {
     #[inline(always)]
-    fn new(verdict: Verdict, muted: u64) -> Box<Self> {
+    fn new(verdict: impl FnOnce() -> Verdict, muted: u64) -> Box<Self> {
         let (frontend, strings) = (OnceLock::new(), OnceLock::new());
-        Box::new(Self { verdict, muted, relatives: None, frontend, strings })
+        // With the memory at hand first, the result is built in it and not copied there.
+        let room = Box::new_uninit();
+        Box::write(room, Self { verdict: verdict(), muted, relatives: None, frontend, strings })
     }
 
     /// Reads a request, for `table` or else for the table of all vendors.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(
         request: Request<'static>,
         parser: Parser,
@@ -87,8 +89,10 @@ impl Outcome {
         muted: u64,
     ) -> Box<Self> {
         let mut outcome = match table.cloned() {
-            None => Self::new(Verdict::Shipped(Options { call: request.unread(), parser }), muted),
-            Some(table) => Self::new(Verdict::Own(unread_on_heap(request), table), muted),
+            None => {
+                Self::new(|| Verdict::Shipped(Options { call: request.unread(), parser }), muted)
+            }
+            Some(table) => Self::new(|| Verdict::Own(unread_on_heap(request), table), muted),
         };
         let read = match &mut outcome.verdict {
             Verdict::Shipped(options) => parser.reading.read(&mut options.call),
@@ -99,12 +103,12 @@ impl Outcome {
     }
 
     pub(super) fn refused(error: Error) -> Box<Self> {
-        Self::new(Verdict::Refused(error.cl_error(), format!("{error}\n")), 0)
+        Self::new(|| Verdict::Refused(error.cl_error(), format!("{error}\n")), 0)
     }
 
     /// The answer to a call that was made wrongly.
     pub(super) fn misuse(message: &str) -> Box<Self> {
-        Self::new(Verdict::Refused(CL_INVALID_VALUE, format!("error: {message}\n")), 0)
+        Self::new(|| Verdict::Refused(CL_INVALID_VALUE, format!("error: {message}\n")), 0)
     }
 
     /// A refusal with the code that this result's own parser would give.
@@ -134,9 +138,11 @@ impl Outcome {
     /// The same verdict, in a result of its own.
     pub(super) fn duplicate(&self) -> Box<Self> {
         match &self.verdict {
-            Verdict::Shipped(options) => Self::new(Verdict::Shipped(options.clone()), self.muted),
+            Verdict::Shipped(options) => {
+                Self::new(|| Verdict::Shipped(options.clone()), self.muted)
+            }
             Verdict::Own(call, _) => self.derive(call.request(call.parsed.input.clone())),
-            Verdict::Refused(code, log) => Self::new(Verdict::Refused(*code, log.clone()), 0),
+            Verdict::Refused(code, log) => Self::new(|| Verdict::Refused(*code, log.clone()), 0),
         }
     }
 
@@ -235,9 +241,12 @@ impl Outcome {
                 .get_or_init(|| buckets.iter().map(|_| OnceLock::new()).collect())[position]
         };
         let make = || {
-            StringList::new(call.parsed.input.len(), call.bucket(position), |arg, text| {
-                arg.append_bytes_to(text)
-            })
+            StringList::new(
+                call.parsed.input.len(),
+                call.bucket(position),
+                #[inline(always)]
+                |arg, text| arg.append_bytes_to(text),
+            )
         };
         Some(cell.get_or_init(make))
     }

@@ -28,11 +28,16 @@ impl StringList {
         let mut text = Vec::with_capacity(bytes + 64);
         // The buffer may still move, so until it is whole these hold only offsets into it.
         let mut pointers = Vec::<*const c_char>::with_capacity(bytes / 8 + 8);
-        items.for_each(|item| {
-            pointers.push(ptr::without_provenance(text.len()));
-            append(item, &mut text);
-            text.push(0);
-        });
+        // Inlined into each of a bucket's loops, this does only what that kind of argument needs.
+        items.fold(
+            (),
+            #[inline(always)]
+            |(), item| {
+                pointers.push(ptr::without_provenance(text.len()));
+                append(item, &mut text);
+                text.push(0);
+            },
+        );
         for pointer in &mut pointers {
             *pointer = text.as_ptr().wrapping_add(pointer.addr()).cast();
         }

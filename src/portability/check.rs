@@ -218,7 +218,6 @@ fn partial_rewrite(
     best.map(|text| (text, left_out))
 }
 
-
 #[cfg(test)]
 mod tests {
     use super::*;

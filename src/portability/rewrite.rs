@@ -8,7 +8,7 @@ use bstr::{BString, ByteSlice};
 
 use super::Runtime;
 use super::verdict::{Verdict, verdict};
-use crate::engine::{Entry, Kind, Quoted, Raw, canonical};
+use crate::engine::{Entry, Kind, Quoted, Raw, canonical, occurrence};
 use crate::standard::preprocessor::{intended_directory, split_name};
 use crate::{OptionId, Options, Parser, Stage};
 
@@ -63,9 +63,21 @@ fn macro_name(entry: &Entry<'_>) -> Option<String> {
 fn objection(runtime: Runtime, stage: Stage, text: &[u8], meant: &Options<'_>) -> Option<String> {
     match verdict(Parser::new().stage(stage).runtime(runtime), text, Some(meant)) {
         Verdict::Accepted => None,
-        Verdict::Refused(error) => Some(error.diagnostics()[0].to_string()),
+        Verdict::Refused(error) => {
+            let first = &error.diagnostics()[0];
+            let alias = alias_behind(&text[first.span.range()], meant);
+            Some(format!("{first}{}", alias.unwrap_or_default()))
+        }
         Verdict::Misread(found) => Some(format!("{runtime} changes the {}", found[0].subject)),
     }
+}
+
+/// Where the author wrote an alias for an option that the rewrite spells out, a remark that says so.
+fn alias_behind(culprit: &[u8], meant: &Options<'_>) -> Option<String> {
+    let option = OptionId::find(culprit.to_str().ok()?)?;
+    let written = occurrence::last_written(meant.parsed(), option.row()).0;
+    let is_alias = OptionId::find(&written).is_some_and(|other| other != option);
+    is_alias.then(|| format!("; {} stands for it", Quoted(written)))
 }
 
 /// The ways to write one option.

@@ -1,6 +1,6 @@
 //! Compares one runtime's reading of a string with what was meant.
 
-use bstr::BString;
+use bstr::{BString, ByteSlice};
 
 use crate::engine::{Code, TokenKind};
 use crate::standard::Subject;
@@ -49,9 +49,11 @@ pub(super) fn verdict(parser: Parser, text: &[u8], meant: Option<&Options<'_>>) 
         Err(error) => return Verdict::Refused(error),
     };
     // Nearly always the words are the same, and comparing them is far cheaper than a diff. Only a
-    // backslash can make the same words mean something else.
+    // backslash, or its trigraph, can make the same words mean something else.
     let may_differ = |meant: &&Options<'_>| {
-        text.contains(&b'\\') || !read.parsed().tokens().reads_like(meant.parsed().tokens())
+        text.contains(&b'\\')
+            || text.contains_str("??/")
+            || !read.parsed().tokens().reads_like(meant.parsed().tokens())
     };
     let mut differences = meant
         .filter(may_differ)

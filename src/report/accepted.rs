@@ -189,7 +189,9 @@ impl Buffer {
             let parts = rest.as_deref().map(Macro::parts);
             match parts {
                 None | Some(([], _)) => text(self, name),
-                Some((list, _)) => self.text(format!("{}{}", name.as_bstr(), Escaped(list)).as_bytes()),
+                Some((list, _)) => {
+                    self.text(format!("{}{}", name.as_bstr(), Escaped(list)).as_bytes())
+                }
             }
             self.0.pop();
             self.0.push(b':');

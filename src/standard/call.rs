@@ -7,8 +7,8 @@ use bstr::BString;
 use super::{Error, Stage, layout, warnings};
 use crate::engine::table::Selection;
 use crate::engine::{
-    Arg, Args, Diagnostics, Dialect, Input, Parsed, Row, Severity, Span, Table, Text, Unknown,
-    items,
+    Arg, Args, Diagnostics, Dialect, Input, Parsed, Problems, Row, Severity, Span, Table, Text,
+    Unknown, items,
 };
 
 /// What a caller has chosen on a `Parser`.
@@ -48,6 +48,16 @@ pub(crate) struct Compiler {
     pub language: Option<&'static str>,
     /// Whether a backslash at the end of a macro joins the next definition to it.
     pub joins_macro_lines: bool,
+    /// The same for `??/`, C's trigraph for a backslash.
+    pub reads_trigraphs: bool,
+}
+
+impl Compiler {
+    /// A definition without its last backslash, if that joins the next definition to it.
+    pub(super) fn continued_line(self, definition: &[u8]) -> Option<&[u8]> {
+        let plain = definition.strip_suffix(b"\\").filter(|_| self.joins_macro_lines);
+        plain.or_else(|| definition.strip_suffix(b"??/").filter(|_| self.reads_trigraphs))
+    }
 }
 
 /// Input that is yet to be read, and everything that decides how.
@@ -89,7 +99,8 @@ pub trait Reading: Copy {
     /// Reads the input of an unread result.
     #[inline]
     fn read(self, call: &mut Call<'_>) -> Result<(), Error> {
-        let errors = call.stage.read(&mut call.parsed);
+        let mut errors = Problems::default();
+        call.stage.read(&mut call.parsed, &mut errors);
         if errors.is_empty() {
             return Ok(());
         }

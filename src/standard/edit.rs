@@ -10,7 +10,7 @@ impl Call<'_> {
         keep: impl Fn(&Entry<'_>) -> bool,
         added: Option<Entry<'_>>,
     ) -> Request<'static> {
-        let entries = Entries::new(&self.parsed, &self.parsed.table.index.everything, Reach::Given);
+        let entries = Entries::of(&self.parsed, &self.parsed.table.index.everything, Reach::Given);
         let mut words = canonical::words(entries.filter(keep));
         words.extend(canonical::words(added));
         self.request(Input::owned_words(words))

@@ -85,7 +85,7 @@ impl Call<'_> {
             return Ok(None);
         }
         let selection = &self.parsed.table.buckets[layout::LINK].selection;
-        let text = key::join(Entries::new(&self.parsed, selection, Reach::Bucket), 0)?;
+        let text = key::join(Entries::of(&self.parsed, selection, Reach::Bucket), 0)?;
         if text.is_empty() {
             return Ok(None);
         }

@@ -7,6 +7,7 @@ use std::fmt;
 use bstr::{BString, ByteSlice};
 use foldhash::fast::RandomState;
 
+use super::call::Compiler;
 use super::{Call, layout};
 
 /// Room for this many macros saves most strings from growing a list of them.
@@ -138,7 +139,7 @@ impl<'a> Directive<'a> {
 /// joined to a value that follows it.
 pub(crate) struct FrontendItems {
     text: Vec<u8>,
-    joins_macro_lines: bool,
+    compiler: Compiler,
 }
 
 /// A [`Preprocessor`] that borrows its text, which is far cheaper to make.
@@ -157,8 +158,11 @@ impl FrontendItems {
     }
 
     pub(crate) fn outline(&self) -> Outline<'_> {
-        let mut result =
-            Outline { macros: Vec::with_capacity(USUAL_MACROS), directories: vec![], others: vec![] };
+        let mut result = Outline {
+            macros: Vec::with_capacity(USUAL_MACROS),
+            directories: vec![],
+            others: vec![],
+        };
         let (mut seen, mut is_swallowed) = (BTreeSet::new(), false);
         for argument in self.iter() {
             let (text, defines) = match Directive::of(argument) {
@@ -176,7 +180,7 @@ impl FrontendItems {
                 }
             };
             let (name, rest) = text.split_at(identifier_length(text));
-            let joined = rest.strip_suffix(b"\\").filter(|_| self.joins_macro_lines);
+            let joined = self.compiler.continued_line(rest);
             if !std::mem::replace(&mut is_swallowed, joined.is_some()) {
                 let rest = joined
                     .map_or(rest.into(), |start| Cow::Owned([start, b"#define ..."].concat()));
@@ -202,7 +206,7 @@ impl Call<'_> {
             }
         });
         text.extend((start < text.len()).then_some(0));
-        FrontendItems { text, joins_macro_lines: self.compiler.joins_macro_lines }
+        FrontendItems { text, compiler: self.compiler }
     }
 
     /// The macros and directories that result.
@@ -210,8 +214,9 @@ impl Call<'_> {
         let items = self.frontend_items();
         let Outline { macros, directories, others } = items.outline();
         let owned = |list: Vec<&[u8]>| list.into_iter().map(BString::from).collect();
-        let macros =
-            macros.into_iter().map(|(name, rest)| (name.to_str_lossy().into(), rest.as_deref().map(Macro::new)));
+        let macros = macros
+            .into_iter()
+            .map(|(name, rest)| (name.to_str_lossy().into(), rest.as_deref().map(Macro::new)));
         Preprocessor {
             macros: macros.collect(),
             directories: owned(directories),

@@ -42,15 +42,20 @@ impl Stage {
     }
 
     /// Reads the input under the standard's rules for this stage.
-    #[inline]
-    pub(super) fn read(self, parsed: &mut Parsed<'_>) -> Problems {
-        if self == Self::Link { read_link(parsed) } else { pass::read(parsed, None) }
+    #[inline(always)]
+    pub(super) fn read(self, parsed: &mut Parsed<'_>, errors: &mut Problems) {
+        if self == Self::Link {
+            read_link(parsed, errors)
+        } else {
+            pass::read(parsed, None, errors)
+        }
     }
 }
 
-fn read_link(parsed: &mut Parsed<'_>) -> Problems {
+#[inline(never)]
+fn read_link(parsed: &mut Parsed<'_>, errors: &mut Problems) {
     let table = parsed.table;
-    let mut errors = pass::read(
+    pass::read(
         parsed,
         Some(&mut |token, input| {
             let info = Some(table.option(token.row()?)).filter(|info| !Stage::Link.allows(info))?;
@@ -60,9 +65,9 @@ fn read_link(parsed: &mut Parsed<'_>) -> Problems {
                     .help("give it to clCompileProgram or clBuildProgram"),
             )
         }),
+        errors,
     );
-    check_link_groups(parsed, &mut errors);
-    errors
+    check_link_groups(parsed, errors);
 }
 
 /// Whether an option is legal only when linking a library.

@@ -374,3 +374,41 @@ fn a_macro_that_an_option_defines_cannot_change_under_werror() {
     assert!(is_taken("-D__FAST_RELAXED_MATH__=1 -cl-fast-relaxed-math -Werror"));
     assert!(is_taken("-D__FAST_RELAXED_MATH__=2 -Werror"));
 }
+
+#[test]
+fn a_value_that_only_a_runtime_knows_is_not_lost() {
+    for (runtime, text) in [
+        (Runtime::Amd, "-O9"),
+        (Runtime::Amd, "-frontend=gcc"),
+        (Runtime::Rusticl, "-Ofast"),
+        (Runtime::Rusticl, "-x cl"),
+        (Runtime::Nvidia, "-cl-nv-maxrregcount=x"),
+    ] {
+        let read = Parser::new().runtime(runtime).parse(text).unwrap();
+        assert_eq!(read.canonical().unwrap(), text);
+        assert!(rewrite(text, Runtime::CURRENT).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn the_reason_for_no_rewrite_names_the_alias_that_was_written() {
+    let reason = rewrite("-save-temps", FIRST_FOUR).unwrap_err();
+    assert!(reason.ends_with("`-save-temps` stands for it"), "{reason}");
+}
+
+#[test]
+fn the_trigraph_for_a_backslash_swallows_the_next_definition() {
+    let text = "-DMA=??/ -DMB=2";
+    assert_eq!(letters(Runtime::CURRENT, Stage::Build, text), "m".repeat(Runtime::CURRENT.len()));
+    assert_eq!(codes(&clopts::parse(text).unwrap().warnings()), [Code::MalformedMacro]);
+    // C++17 has no trigraphs.
+    assert_eq!(letters(&[Runtime::IntelCpu], Stage::Build, &format!("-cl-std=CLC++ {text}")), "a");
+}
+
+#[test]
+fn on_intels_gpus_a_backslash_escapes_a_single_quote() {
+    let is_taken = |text| Parser::new().runtime(Runtime::IntelGpu).parse(text).is_ok();
+    // An open quote hides the unknown option from the check.
+    assert!(is_taken("-I o'neil -zork") && is_taken(r"-DC='\\' -zork"));
+    assert!(!is_taken(r"-I o\'neil -zork") && !is_taken(r"-I 'k\\' -I 'aa bb' -w"));
+}

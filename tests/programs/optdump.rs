@@ -214,6 +214,19 @@ fn check_suits_a_ci_job() {
 }
 
 #[test]
+fn check_refuses_a_record_that_is_empty_or_holds_other_lines() {
+    let record = include_str!("../data/run/record.jsonl").lines().next().unwrap();
+    for (content, cause) in [
+        ("\n".into(), "holds no strings"),
+        (format!("{record}\n# a remark\n"), "line 2 of calls is not a record"),
+        (format!("```json\n{record}\n"), "line 1 of calls is not a record"),
+    ] {
+        let folder = Folder::with(&[("calls", &content)]);
+        folder.run(OPTDUMP, &["check", "--lines", "calls"]).fails(2, cause);
+    }
+}
+
+#[test]
 fn devices_and_targets_add_to_the_report() {
     let report = optdump(&["--json", "--device-info", "device.txt", "-DA"]).succeeds().json();
     assert_eq!(report["spirv"]["max_version"], "1.4");

@@ -76,6 +76,7 @@ fn only_what_cannot_change_results_is_left_out() {
     assert_translations(&[
         ("--to pocl", "-O3 -cl-nv-verbose -DX -save-temps -Wall -fno-bin-llvmir", "-DX"),
         ("--to pocl", "-O0 -O2", ""),
+        ("--to pocl --from amd", "-O9 -w", "-w"),
         ("--to nvidia", "-cl-uniform-work-group-size -cl-mad-enable", "-cl-mad-enable"),
         ("--to amd", "-cl-uniform-work-group-size -w", "-w"),
         (
@@ -116,6 +117,7 @@ fn anything_else_has_no_translation_and_a_reason() {
         ("--to amd", r#"-D "S=\"a b\"""#, "no spelling"),
         ("--to amd", "-cl-mad-enabel", "did you mean `-cl-mad-enable`"),
         ("--to amd --from pocl", "-O2", "wrong on pocl too"),
+        ("--to pocl", r#"-DS="x" -Oz"#, "read the string in different ways"),
     ] {
         let message = translate(flags, text).unwrap_err();
         assert!(message.contains(reason), "{text}: {message}");

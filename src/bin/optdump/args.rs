@@ -77,7 +77,7 @@ pub enum TextCommand {
 #[derive(Args)]
 pub struct Source {
     /// One argument is a whole string; several are words already split
-    #[arg(value_name = "OPTIONS", conflicts_with_all = ["file", "lines"])]
+    #[arg(value_name = "STRING", conflicts_with_all = ["file", "lines"])]
     pub words: Vec<OsString>,
     /// Read one string from a file, or from standard input for -
     #[arg(long, value_name = "PATH", conflicts_with = "lines")]

@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
 use clopts::Stage;
 use clopts::engine::Escaped;
@@ -28,7 +28,7 @@ use crate::{input, lines};
 #[command(arg_required_else_help = true)]
 pub struct Check {
     /// One argument is the string as the application passes it; several are words already split
-    #[arg(value_name = "OPTIONS", required_unless_present_any = ["file", "lines"], conflicts_with_all = ["file", "lines"])]
+    #[arg(value_name = "STRING", required_unless_present_any = ["file", "lines"], conflicts_with_all = ["file", "lines"])]
     words: Vec<OsString>,
     /// Read one string from a file, or from standard input for -
     #[arg(long, value_name = "PATH", conflicts_with = "lines")]
@@ -102,10 +102,21 @@ fn join(words: &[Vec<u8>]) -> Vec<u8> {
 }
 
 fn each_line(args: &Check, panel: &Panel<'_>, path: &Path, out: &mut Output) -> Result<bool> {
-    let (mut total, mut portable) = (0_u64, 0_u64);
+    let (mut total, mut portable, mut first) = (0_u64, 0_u64, None);
     lines::for_each(path, |number, line| {
+        // A comment or a fence that was pasted into a record must not be judged as options.
+        let is_record = line.as_ref().is_ok_and(|line| Record::is_record(line));
+        let (first_number, first_is_record) = *first.get_or_insert((number, is_record));
+        if is_record != first_is_record {
+            let [record, other] =
+                if is_record { [number, first_number] } else { [first_number, number] };
+            bail!(
+                "line {other} of {} is not a record of a call, but line {record} is",
+                files::shown(path)
+            );
+        }
         let (stage, text) = match line {
-            Ok(line) if Record::is_record(line) => {
+            Ok(line) if is_record => {
                 let record = Record::parse(line)
                     .with_context(|| format!("line {number} of {}", files::shown(path)))?;
                 (record.stage, Ok(Cow::Owned(record.options.unwrap_or_default())))
@@ -135,6 +146,8 @@ fn each_line(args: &Check, panel: &Panel<'_>, path: &Path, out: &mut Output) -> 
         }
         Ok(())
     })?;
+    // A record of a program that built nothing must not pass for a portable program.
+    ensure!(total > 0, "{} holds no strings to check", files::shown(path));
     if !args.json {
         writeln!(out, "{portable} of {total} strings are portable")?;
     }

@@ -102,6 +102,7 @@ pub fn facts(name: TableName, row: Row) -> Vec<(&'static str, Vec<String>)> {
         ("since", Vec::from_iter(info.since.map(|version| format!("OpenCL {version}")))),
         ("owner", joined(info.owner)),
         ("extension", joined(info.extension)),
+        ("droppable", joined(info.droppable.map(|kind| kind.reason()))),
         ("visibility", joined(tier)),
         ("deprecated", joined(info.deprecated)),
     ]

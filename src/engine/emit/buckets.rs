@@ -5,12 +5,12 @@ use std::fmt;
 
 use bstr::{BString, ByteSlice};
 
-use super::entries::{Entries, Entry, Reach};
+use super::entries::{Entries, Entry, List, Reach};
 use crate::engine::lex::text::Text;
 use crate::engine::parse::parsed::Parsed;
 use crate::engine::parse::raw::Raw;
 use crate::engine::table::row::{Attributes, Kind, Literal};
-use crate::engine::table::{BucketInfo, Selection};
+use crate::engine::table::{BucketInfo, Row, Selection, bits};
 
 /// One argument for a compiler: text that needs no quoting and no shell.
 ///
@@ -41,13 +41,8 @@ impl<'a> Arg<'a> {
         match self.value {
             None => {}
             Some(Raw::Text(text)) => text.for_each_stretch(visit),
-            Some(Raw::Number(number)) => visit(itoa::Buffer::new().format(number).as_bytes()),
-            Some(Raw::Triple([x, y, z])) => {
-                for (comma, size) in [("", x), (",", y), (",", z)] {
-                    visit(comma.as_bytes());
-                    visit(itoa::Buffer::new().format(size).as_bytes());
-                }
-            }
+            Some(Raw::Number(number)) => visit_numbers(&[number], &mut visit),
+            Some(Raw::Triple(sizes)) => visit_numbers(&sizes.map(i64::from), &mut visit),
         }
     }
 
@@ -60,6 +55,17 @@ impl<'a> Arg<'a> {
     #[inline(always)]
     pub fn append_bytes_to(&self, buffer: &mut Vec<u8>) {
         self.for_each_part(|part| buffer.extend_from_slice(part));
+    }
+}
+
+/// Hands over the numbers with commas between them.
+#[inline(never)]
+fn visit_numbers(numbers: &[i64], visit: &mut dyn FnMut(&[u8])) {
+    for (index, &number) in numbers.iter().enumerate() {
+        if index > 0 {
+            visit(b",");
+        }
+        visit(itoa::Buffer::new().format(number).as_bytes());
     }
 }
 
@@ -150,6 +156,12 @@ impl<'a> Entry<'a> {
         })
     }
 
+    /// The spelling for the reader of a list.
+    #[inline(always)]
+    fn spell_for(self, list: &Selection) -> Option<Spelled<'a>> {
+        if list.forwarded { self.forward() } else { Some(self.spell()) }
+    }
+
     /// The words that the tool gets.
     pub(crate) fn forwarded_words(self) -> impl Iterator<Item = BString> {
         let (arg, separate_value) = self.forward().unzip();
@@ -166,16 +178,15 @@ fn text(name: &'static str) -> Raw<'static> {
 /// The arguments of one bucket.
 #[derive(Clone)]
 pub struct Args<'a> {
-    entries: Entries<'a>,
-    forwarded: bool,
-    separate_value: Option<Raw<'a>>,
+    list: List<'a>,
+    /// Made at the first step, since most buckets are empty.
+    walk: Option<Walk<'a>>,
 }
 
 impl<'a> Args<'a> {
     #[inline(always)]
     pub(crate) fn new(parsed: &'a Parsed<'a>, selection: &'a Selection) -> Self {
-        let entries = Entries::new(parsed, selection, Reach::Bucket);
-        Self { entries, forwarded: selection.forwarded, separate_value: None }
+        Self { list: List::new(parsed, selection, Reach::Bucket), walk: None }
     }
 }
 
@@ -188,68 +199,96 @@ pub fn bucket<'a>(parsed: &'a Parsed<'a>, bucket: &'a BucketInfo) -> Args<'a> {
 impl<'a> Iterator for Args<'a> {
     type Item = Arg<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Arg<'a>> {
-        if self.separate_value.is_some() {
-            return Some(Arg::new("", self.separate_value.take()));
-        }
-        if self.entries.is_known_empty() {
-            return None;
-        }
-        loop {
-            let entry = match self.entries.next_setting() {
-                Some(setting) => Some(setting),
-                None => match self.entries.next_simple_item() {
-                    Some((info, text)) => return Some(Arg::new(info.name, Some(Raw::Text(text)))),
-                    None => self.entries.next_item()?,
-                },
-            };
-            if let Some((arg, separate_value)) =
-                entry.and_then(|entry| spell_for(entry, self.forwarded))
-            {
-                self.separate_value = separate_value;
-                return Some(arg);
-            }
-        }
+        let list = Some(self.list).filter(|list| list.has_settings || list.has_items)?;
+        let walk = self.walk.get_or_insert_with(|| Walk::new(list));
+        walk.next_simple_item().or_else(|| walk.has_more().then(|| walk.next_of_any_kind())?)
     }
 
-    /// The steps of `next`, each as a loop of its own, which compiles to far less work.
+    /// Takes the flags and the simple items in loops of their own, which is far less work.
     #[inline(always)]
-    fn fold<B, F: FnMut(B, Arg<'a>) -> B>(mut self, mut result: B, mut visit: F) -> B {
-        if self.entries.is_known_empty() {
+    fn fold<B, F: FnMut(B, Arg<'a>) -> B>(self, mut result: B, mut visit: F) -> B {
+        let Self { mut list, walk } = self;
+        if walk.is_none() && list.has_settings && !list.follows_input {
+            for index in 0..list.selection.settings.len() {
+                let mut rows = list.settings(index);
+                while let Some(row) = bits::take_lowest(index, &mut rows) {
+                    result = match list.simple_flag(row) {
+                        Some(name) => visit(result, Arg::new(name, None)),
+                        None => fold_setting(&list, row, result, &mut visit),
+                    };
+                }
+            }
+            list.has_settings = false;
+        }
+        if !list.has_settings && !list.has_items {
             return result;
         }
-        let mut pending = self.separate_value.map(|value| (Arg::new("", Some(value)), None));
+        let mut walk = walk.unwrap_or_else(|| Walk::new(list));
         loop {
-            while let Some((arg, separate_value)) = pending {
+            while let Some(arg) = walk.next_simple_item() {
                 result = visit(result, arg);
-                pending = separate_value.map(|value| (Arg::new("", Some(value)), None));
             }
-            let entry = loop {
-                match self.entries.next_setting() {
-                    Some(Entry { info, raw: Some(Raw::Number(1)), .. })
-                        if info.has(Attributes::SIMPLE) =>
-                    {
-                        result = visit(result, Arg::new(info.name, None));
-                    }
-                    Some(setting) => break Some(setting),
-                    None => {
-                        while let Some((info, text)) = self.entries.next_simple_item() {
-                            result = visit(result, Arg::new(info.name, Some(Raw::Text(text))));
-                        }
-                        let Some(entry) = self.entries.next_item() else { return result };
-                        break entry;
-                    }
-                }
-            };
-            pending = entry.and_then(|entry| spell_for(entry, self.forwarded));
+            match walk.has_more().then(|| walk.next_of_any_kind()).flatten() {
+                Some(arg) => result = visit(result, arg),
+                None => return result,
+            }
         }
     }
 }
 
+/// Hands the arguments of one setting to `visit`. Returning them would cost as much as making them.
 #[inline(never)]
-fn spell_for(entry: Entry<'_>, is_other_tool: bool) -> Option<Spelled<'_>> {
-    if is_other_tool { entry.forward() } else { Some(entry.spell()) }
+fn fold_setting<'a, B>(
+    list: &List<'a>,
+    row: Row,
+    result: B,
+    visit: &mut impl FnMut(B, Arg<'a>) -> B,
+) -> B {
+    match list.setting(row).and_then(|entry| entry.spell_for(list.selection)) {
+        None => result,
+        Some((arg, None)) => visit(result, arg),
+        Some((arg, separate)) => [arg, Arg::new("", separate)].into_iter().fold(result, visit),
+    }
+}
+
+/// A position among the arguments of a bucket.
+#[derive(Clone)]
+struct Walk<'a> {
+    entries: Entries<'a>,
+    separate_value: Option<Raw<'a>>,
+}
+
+impl<'a> Walk<'a> {
+    #[inline(always)]
+    fn new(list: List<'a>) -> Self {
+        Self { entries: Entries::new(list), separate_value: None }
+    }
+
+    /// `false` only if nothing is left.
+    #[inline(always)]
+    fn has_more(&self) -> bool {
+        self.separate_value.is_some() || !self.entries.is_known_spent()
+    }
+
+    #[inline(always)]
+    fn next_simple_item(&mut self) -> Option<Arg<'a>> {
+        let (_, info, text) =
+            self.separate_value.is_none().then(|| self.entries.next_simple_item())??;
+        Some(Arg::new(info.name, Some(Raw::Text(text))))
+    }
+
+    #[inline(never)]
+    fn next_of_any_kind(&mut self) -> Option<Arg<'a>> {
+        if self.separate_value.is_some() {
+            return Some(Arg::new("", self.separate_value.take()));
+        }
+        let selection = self.entries.list.selection;
+        let (arg, separate_value) = self.entries.find_map(|entry| entry.spell_for(selection))?;
+        self.separate_value = separate_value;
+        Some(arg)
+    }
 }
 
 impl fmt::Debug for Args<'_> {

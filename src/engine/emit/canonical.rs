@@ -13,7 +13,7 @@ use crate::engine::table::row::{Attributes, Kind};
 /// The fewest entries that give the same result when read again.
 pub(crate) fn essential<'a>(parsed: &'a Parsed<'a>) -> Vec<Entry<'a>> {
     let mut entries = Vec::with_capacity(32);
-    entries.extend(Entries::new(parsed, &parsed.table.index.everything, Reach::Essential));
+    entries.extend(Entries::of(parsed, &parsed.table.index.everything, Reach::Essential));
     // Unless an item can reach beyond its own kind, its order matters only within its bucket.
     if !parsed.state.seen.contains(Attributes::OVERRIDES) {
         entries.sort_by_key(|Entry { info, .. }| {

@@ -37,7 +37,7 @@ pub(crate) enum Reach {
 
 #[derive(Clone)]
 pub(crate) struct Entries<'a> {
-    list: List<'a>,
+    pub(super) list: List<'a>,
     /// The settings that are left in the current word of their set, and how many words were loaded.
     word: u64,
     words_loaded: usize,
@@ -48,86 +48,76 @@ pub(crate) struct Entries<'a> {
 
 /// What a walk is over.
 #[derive(Clone, Copy)]
-struct List<'a> {
+pub(super) struct List<'a> {
     parsed: &'a Parsed<'a>,
-    selection: &'a Selection,
+    pub(super) selection: &'a Selection,
     reach: Reach,
+    /// `false` only if there are none.
+    pub(super) has_settings: bool,
+    pub(super) has_items: bool,
     /// Whether there may be late settings, or unknown words, to put among the items.
-    follows_input: bool,
-    is_empty: bool,
+    pub(super) follows_input: bool,
 }
 
 impl<'a> Entries<'a> {
     #[inline(always)]
-    pub(crate) fn new(parsed: &'a Parsed<'a>, selection: &'a Selection, reach: Reach) -> Self {
-        let filled = if selection.buckets == u64::MAX {
-            u64::MAX
-        } else {
-            parsed.state.filled & selection.buckets
+    pub(crate) fn of(parsed: &'a Parsed<'a>, selection: &'a Selection, reach: Reach) -> Self {
+        Self::new(List::new(parsed, selection, reach))
+    }
+
+    #[inline(always)]
+    pub(super) fn new(list: List<'a>) -> Self {
+        let occurrences = match (list.follows_input, list.has_items) {
+            (true, _) => Occurrences::of_all(list.parsed),
+            (false, true) => Occurrences::of_items(list.parsed),
+            (false, false) => Occurrences::none(list.parsed),
         };
-        let (has_settings, has_items) = (filled as u32 != 0, filled >> 32 != 0);
-        let follows_input =
-            has_settings && has_items && parsed.state.seen.contains(Attributes::OVERRIDES);
-        let occurrences = match (follows_input, has_items) {
-            (true, _) => Occurrences::of_all(parsed),
-            (false, true) => Occurrences::of_items(parsed),
-            (false, false) => Occurrences::none(parsed),
-        };
-        let words_loaded = if has_settings { 0 } else { usize::MAX };
-        let list = List { parsed, selection, reach, follows_input, is_empty: filled == 0 };
+        let words_loaded = if list.has_settings { 0 } else { usize::MAX };
         Self { list, word: 0, words_loaded, current: None, occurrences }
     }
 
-    /// Whether the list is known to be empty, as most buckets are.
+    /// Whether it is certain that nothing is left.
     #[inline(always)]
-    pub(super) fn is_known_empty(&self) -> bool {
-        self.list.is_empty
+    pub(super) fn is_known_spent(&self) -> bool {
+        self.has_no_settings_left() && self.occurrences.is_spent()
     }
 
     #[inline(always)]
-    pub(super) fn next_setting(&mut self) -> Option<Entry<'a>> {
-        let List { parsed, selection, reach, follows_input, .. } = self.list;
-        loop {
-            while let Some(row) =
-                bits::take_lowest(self.words_loaded.wrapping_sub(1), &mut self.word)
+    fn has_no_settings_left(&self) -> bool {
+        self.word == 0 && self.words_loaded >= self.list.selection.settings.len()
+    }
+
+    #[inline(always)]
+    fn next_setting(&mut self) -> Option<Entry<'a>> {
+        let Self { list, current, .. } = *self;
+        while !self.has_no_settings_left() {
+            let Some(row) = bits::take_lowest(self.words_loaded.wrapping_sub(1), &mut self.word)
+            else {
+                self.word = list.settings(self.words_loaded);
+                self.words_loaded += 1;
+                continue;
+            };
+            if (!list.follows_input || list.is_due(row, current, self.occurrences.remainder()))
+                && let Some(entry) = list.setting(row)
             {
-                let info = parsed.table.option(row);
-                if info.has(Attributes::SIMPLE) && !follows_input {
-                    return Some(Entry {
-                        row: Some(row),
-                        info,
-                        raw: Some(Raw::Number(parsed.is_on(row).into())),
-                    });
-                }
-                if let Some(raw) =
-                    self.list.setting(row, self.current, self.occurrences.remainder())
-                {
-                    return Some(Entry { row: Some(row), info, raw });
-                }
+                return Some(entry);
             }
-            let selected = selection.settings.get(self.words_loaded)?;
-            let [given, implied] =
-                [Set::Given, Set::Implied].map(|set| parsed.state.word(set, self.words_loaded));
-            self.word = selected
-                & match reach {
-                    Reach::Bucket if selection.forwarded => given | implied,
-                    Reach::Essential => given & !implied,
-                    _ => given,
-                };
-            self.words_loaded += 1;
         }
+        None
     }
 
-    /// The next item if it is simple, once the settings have run out.
+    /// The next entry, if it is a simple item.
     #[inline(always)]
-    pub(super) fn next_simple_item(&mut self) -> Option<(&'static OptionInfo, Text<'a>)> {
-        let is_free = !self.list.follows_input && !self.occurrences.is_in_list();
+    pub(super) fn next_simple_item(&mut self) -> Option<(Row, &'static OptionInfo, Text<'a>)> {
+        let is_free = self.has_no_settings_left()
+            && !self.list.follows_input
+            && !self.occurrences.is_in_list();
         is_free.then(|| self.occurrences.next_simple(self.list.selection.items))?
     }
 
     /// The next item, or `Some(None)` for a token that late settings may be due at.
     #[inline(always)]
-    pub(super) fn next_item(&mut self) -> Option<Option<Entry<'a>>> {
+    fn next_item(&mut self) -> Option<Option<Entry<'a>>> {
         let List { parsed: Parsed { table, state, .. }, selection, reach, follows_input, .. } =
             self.list;
         let is_selected = |row| bits::contains(selection.items, row);
@@ -166,6 +156,9 @@ impl<'a> Iterator for Entries<'a> {
             if let Some(entry) = self.next_setting() {
                 return Some(entry);
             }
+            if let Some((row, info, text)) = self.next_simple_item() {
+                return Some(Entry { row: Some(row), info, raw: Some(Raw::Text(text)) });
+            }
             if let Some(entry) = self.next_item()? {
                 return Some(entry);
             }
@@ -174,31 +167,55 @@ impl<'a> Iterator for Entries<'a> {
 }
 
 impl<'a> List<'a> {
-    /// The value to write a setting with, if it is to be written at this point of the walk.
-    #[inline(never)]
-    fn setting(
-        self,
-        row: Row,
-        current: Option<(Row, bool)>,
-        remainder: Option<Place>,
-    ) -> Option<Option<Raw<'a>>> {
-        let info = self.parsed.table.option(row);
-        // An alias mostly gives way to the options that it sets.
-        let is_written = if info.has(Attributes::ALIAS) {
-            self.stands_in(row)
-        } else {
-            self.selection.forwarded
-                || !info.detail.aliases.iter().any(|&alias| self.stands_in(alias))
-        };
-        (is_written && (!self.follows_input || self.is_due(row, current, remainder)))
-            .then(|| self.value_with_aliases(row))
+    #[inline(always)]
+    pub(super) fn new(parsed: &'a Parsed<'a>, selection: &'a Selection, reach: Reach) -> Self {
+        let is_bucket = selection.buckets != u64::MAX;
+        let filled = if is_bucket { parsed.state.filled & selection.buckets } else { u64::MAX };
+        let (has_settings, has_items) = (filled as u32 != 0, filled >> 32 != 0);
+        let follows_input =
+            has_settings && has_items && parsed.state.seen.contains(Attributes::OVERRIDES);
+        Self { parsed, selection, reach, has_settings, has_items, follows_input }
     }
 
-    /// Whether an alias is written in place of its targets: because it is the preferred name for
-    /// their value, or because the reader could not be told them.
+    /// The settings that may be written, among the 64 rows that start at `64 * index`.
+    #[inline(always)]
+    pub(super) fn settings(&self, index: usize) -> u64 {
+        let [implied, given] =
+            [Set::Implied, Set::Given].map(|set| self.parsed.state.word(set, index));
+        self.selection.settings[index]
+            & match self.reach {
+                Reach::Bucket if self.selection.forwarded => given | implied,
+                Reach::Essential => given & !implied,
+                _ => given,
+            }
+    }
+
+    /// The name to write such a setting with, if it is a simple flag.
+    #[inline(always)]
+    pub(super) fn simple_flag(&self, row: Row) -> Option<&'static str> {
+        let info = Some(self.parsed.table.option(row)).filter(|it| it.has(Attributes::SIMPLE))?;
+        if self.parsed.is_on(row) { Some(info.name) } else { info.negated }
+    }
+
+    /// The entry for such a setting, unless another option is written in its place.
+    #[inline(always)]
+    pub(super) fn setting(&self, row: Row) -> Option<Entry<'a>> {
+        let info = self.parsed.table.option(row);
+        // An alias mostly gives way to the options that it sets.
+        let stands_in = |&alias: &Row| self.parsed.is_given(alias) && self.stands_in(alias);
+        let is_written = if info.has(Attributes::ALIAS) {
+            stands_in(&row)
+        } else {
+            self.selection.forwarded || !info.detail.aliases.iter().any(stands_in)
+        };
+        is_written.then(|| Entry { row: Some(row), info, raw: self.value_with_aliases(row) })
+    }
+
+    /// Whether an alias that was given is written in place of its targets: because it is the
+    /// preferred name for their value, or because the reader could not be told them.
     fn stands_in(&self, alias: Row) -> bool {
         let (parsed, info) = (self.parsed, self.parsed.table.option(alias));
-        if !parsed.is_given(alias) || !bits::contains(self.selection.settings, alias) {
+        if !bits::contains(self.selection.settings, alias) {
             return false;
         }
         if info.is_synonym() {
@@ -232,6 +249,7 @@ impl<'a> List<'a> {
     }
 
     /// The value of a setting, or the text that an alias passed on.
+    #[inline(always)]
     fn value_with_aliases(&self, row: Row) -> Option<Raw<'a>> {
         let info = self.parsed.table.option(row);
         let passed = info.effects.iter().find(|effect| effect.action == Action::Pass);

@@ -162,6 +162,7 @@ impl<'a> Decoder<'a> {
             (Backslash::Escapes, &[next, ..]) => {
                 matches!(next, b'"' | b'\\') || quoting.separates(next)
             }
+            (Backslash::EscapesQuotes, [b'\'', ..]) => quoting.single != SingleQuotes::Nowhere,
             (Backslash::EscapesQuotes, [b'"', ..]) | (Backslash::EscapesSpaces, [b' ', ..]) => true,
             _ => false,
         }

@@ -21,6 +21,8 @@ pub(crate) struct Dialect {
     pub quoting: Quoting,
     pub internal: bool,
     pub unknown: Unknown,
+    /// Whether an option with a missing or invalid value counts as unknown.
+    pub is_lenient: bool,
     /// The owners whose rows do not exist.
     pub absent_owners: u32,
     /// Further rows that do not exist.
@@ -35,6 +37,7 @@ impl Dialect {
         quoting: Quoting::DEFAULT,
         internal: false,
         unknown: Unknown::Refuse,
+        is_lenient: false,
         absent_owners: 0,
         absent_rows: &[],
         groups: 0,

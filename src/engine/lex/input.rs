@@ -140,6 +140,11 @@ impl<'a> Input<'a> {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_layers(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
     /// The string of a layer, unless that came as split words.
     #[inline]
     pub(crate) fn unsplit(&self, layer: usize) -> Option<&[u8]> {

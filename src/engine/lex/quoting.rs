@@ -70,7 +70,7 @@ pub(crate) enum Backslash {
     TextUnlessNeeded,
     /// Escapes a double quote, a backslash or a separator.
     Escapes,
-    /// Escapes only a double quote.
+    /// Escapes only a double quote, and a single one where those group.
     EscapesQuotes,
     /// Escapes only a space, of which the runtime adds one at the end of the string.
     EscapesSpaces,
@@ -106,6 +106,12 @@ impl Quoting {
         backslash: Backslash::Text,
         ..Self::DEFAULT
     };
+
+    /// Inlined, the comparison would be made ahead of each loop that may need it.
+    #[inline(never)]
+    pub(crate) fn is_default(&self) -> bool {
+        *self == Self::DEFAULT
+    }
 
     #[inline(always)]
     pub(crate) fn separates(&self, byte: u8) -> bool {

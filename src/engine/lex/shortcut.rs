@@ -1,6 +1,6 @@
-//! Reads the two kinds of token that nearly every string is made of, with a fraction of the work
-//! that the [`Reader`](super::tokens::Reader) does: a flag, and a one-letter option such as `-D`
-//! with its text.
+//! Reads the tokens that nearly every string is made of, with a fraction of the work that the
+//! [`Reader`](super::tokens::Reader) does: an option that is one word with no quotes, and a
+//! one-letter option such as `-D` with its text.
 //!
 //! It never finds a fault. At anything else it stops, and the reader takes that one token.
 
@@ -8,11 +8,12 @@ use super::dialect::Dialect;
 use super::quoting::Quoting;
 use super::scan::Specials;
 use super::text::Text;
-use crate::engine::table::names::{Letter, Spelling};
-use crate::engine::table::row::{Attributes, Kind, OptionInfo};
-use crate::engine::table::{Row, Table, grammar};
+use crate::engine::table::names::{Found, Letter, Spelling};
+use crate::engine::table::row::{Attributes, Kind, OptionInfo, ValuePlace};
+use crate::engine::table::{Table, grammar};
 
-/// A token of a row that has [`Attributes::SIMPLE`].
+/// A token that the shortcut has read.
+#[derive(Clone, Copy)]
 pub(crate) struct Simple<'a> {
     pub spelling: Spelling,
     pub info: &'static OptionInfo,
@@ -37,30 +38,43 @@ impl Shortcut {
         dialect: &Dialect,
         text: &'a [u8],
     ) -> Option<Simple<'a>> {
-        let start = skip_spaces(text, self.at);
+        let (start, alters_names) = (skip_spaces(text, self.at), dialect.alters_names());
         let &[b'-', letter, ..] = text.get(start..)? else { return None };
-        let (spelling, info, value, end) =
-            match table.index.names.letters.get(usize::from(letter))? {
-                &Letter::Always(row) => {
-                    let info = simple_row(table, dialect, row)?;
-                    let (value, end) =
-                        self.value(&dialect.quoting, text, skip_spaces(text, start + 2))?;
-                    if matches!(info.kind, Kind::Macro) && !grammar::starts_macro(value.start()) {
-                        return None;
-                    }
-                    (Spelling { row, negated: false }, info, Some(value), end)
-                }
-                _ => {
-                    let end = self.specials.find(text, start);
-                    let name = text.get(start + 1..end).filter(|_| ends_word(text, end))?;
-                    let spelling = table.exact(name)?;
-                    let info = simple_row(table, dialect, spelling.row)
-                        .filter(|info| matches!(info.kind, Kind::Flag))?;
-                    (spelling, info, None, end)
-                }
+        let (spelling, info, value, end) = if let &Letter::Always(row) =
+            table.index.names.letters.get(usize::from(letter))?
+            && let info = table.option(row)
+            && info.has(Attributes::SIMPLE)
+        {
+            let (value, end) = self.value(&dialect.quoting, text, skip_spaces(text, start + 2))?;
+            if matches!(info.kind, Kind::Macro) && !grammar::starts_macro(value.start()) {
+                return None;
+            }
+            (Spelling { row, negated: false }, info, Some(value), end)
+        } else {
+            let end = self.specials.find(text, start);
+            let word = text.get(start..end).filter(|_| ends_word(text, end))?;
+            let found @ Found::Name { spelling, equals, .. } = table.find(word) else {
+                return None;
             };
+            let (info, rest) = (table.option(spelling.row), word.get(found.length()..)?);
+            let value = match info.value_place(equals, !rest.is_empty()) {
+                ValuePlace::None => None,
+                ValuePlace::Rest if !rest.is_empty() && !alters_names => Some(Text::plain(rest)),
+                _ => return None,
+            };
+            (spelling, info, value, end)
+        };
+        if alters_names && !dialect.has(table, spelling.row) {
+            return None;
+        }
         self.at = end;
         Some(Simple { spelling, info, value, start })
+    }
+
+    /// Whether no token is left.
+    #[inline(always)]
+    pub(crate) fn is_at_end(&self, text: &[u8]) -> bool {
+        skip_spaces(text, self.at) == text.len()
     }
 
     /// A value that is plain, or has one stretch in double quotes at its end; and where it ends.
@@ -78,7 +92,7 @@ impl Shortcut {
                 .filter(|value| !value.is_empty())
                 .map(|value| (Text::plain(value), open));
         }
-        if text[open] != b'"' || *quoting != Quoting::DEFAULT {
+        if text[open] != b'"' || !quoting.is_default() {
             return None;
         }
         let mut close = self.specials.find(text, open + 1);
@@ -95,14 +109,6 @@ impl Shortcut {
         };
         Some((value, close + 1))
     }
-}
-
-#[inline(always)]
-fn simple_row(table: &Table, dialect: &Dialect, row: Row) -> Option<&'static OptionInfo> {
-    table
-        .options
-        .get(usize::from(row))
-        .filter(|info| info.has(Attributes::SIMPLE) && dialect.has(table, row))
 }
 
 #[inline(always)]

@@ -12,7 +12,10 @@ pub(crate) struct Text<'a> {
 }
 
 /// What it takes to get a value from its bytes in the input. Only plain text can be empty.
+///
+/// With a tag of one byte, the rest would be copied in overlapping words, which stalls a processor.
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)]
 pub(crate) enum Encoding {
     /// Nothing. A value that is wholly in quotes is held without them, and so is plain.
     Plain,

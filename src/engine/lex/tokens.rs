@@ -11,8 +11,8 @@ use super::text::Text;
 use super::words::{Word, Words};
 use crate::engine::diag::escape::{Escaped, first_bytes};
 use crate::engine::table::names::{Found, Spelling};
-use crate::engine::table::row::{Attributes, Kind, OptionInfo};
-use crate::engine::table::{Row, Syntax, Table};
+use crate::engine::table::row::{Attributes, Kind, OptionInfo, ValuePlace};
+use crate::engine::table::{Row, Syntax, Table, grammar};
 
 /// One occurrence of an option, or a word that is none.
 #[derive(Clone, Copy, Debug)]
@@ -142,36 +142,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether it is certain that no token is left.
+    /// The reader's position, if it is one from which a shortcut can read the first piece.
     #[inline(always)]
-    pub(crate) fn is_at_end(&self) -> bool {
-        let Words { input, piece, text, at, .. } = self.words;
-        at == text.len() && !self.words.is_split() && input.piece(piece + 1).is_none()
+    pub(crate) fn shortcut(&self) -> Option<Shortcut> {
+        let Words { piece, at, specials, .. } = self.words;
+        let is_usable = piece == 0 && !self.words.is_split() && !self.options_ended;
+        is_usable.then_some(Shortcut { at, specials })
     }
 
-    /// Hands the simple tokens that come next, and the piece that they lie in, to `visit`.
+    /// Goes on from where a shortcut has got to.
     #[inline(always)]
-    pub(crate) fn take_simple(&mut self, mut visit: impl FnMut(Simple<'a>, usize)) {
-        if self.words.is_split() || self.options_ended {
-            return;
-        }
-        let Words { piece, text, at, specials, .. } = self.words;
-        let (table, dialect, mut shortcut) = (self.table, self.dialect, Shortcut { at, specials });
-        while let Some(token) = shortcut.next(table, dialect, text) {
-            visit(token, piece);
-        }
+    pub(crate) fn follow(&mut self, shortcut: Shortcut) {
         (self.words.at, self.words.specials) = (shortcut.at, shortcut.specials);
     }
 
     /// The next token, if it is simple.
     #[inline(always)]
     fn next_simple(&mut self) -> Option<Content<'a>> {
-        let Words { piece, text, at, specials, .. } = self.words;
-        let is_usable = !self.words.is_split() && !self.options_ended;
-        let mut shortcut = is_usable.then_some(Shortcut { at, specials })?;
-        let Simple { spelling, value, start, .. } = shortcut.next(self.table, self.dialect, text)?;
-        (self.words.at, self.words.specials) = (shortcut.at, shortcut.specials);
-        self.start = (piece, start, 0);
+        let mut shortcut = self.shortcut()?;
+        let Simple { spelling, value, start, .. } =
+            shortcut.next(self.table, self.dialect, self.words.text)?;
+        self.follow(shortcut);
+        self.start = (0, start, 0);
         Some((TokenKind::Option(spelling), value))
     }
 
@@ -229,7 +221,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn look_again(&self, found: Found, word: &[u8]) -> Found {
-        match found {
+        let found = match found {
             _ if self.options_ended => Found::Operand,
             Found::Name { spelling, equals, .. }
                 if equals || !self.dialect.has(self.table, spelling.row) =>
@@ -237,6 +229,29 @@ impl<'a> Reader<'a> {
                 self.dialect.find(self.table, word)
             }
             found => found,
+        };
+        if self.dialect.is_lenient && !self.has_valid_value(found, word) {
+            Found::Unknown
+        } else {
+            found
+        }
+    }
+
+    /// Whether the option that `word` names has a keyword or a number where it needs one.
+    fn has_valid_value(&self, found: Found, word: &[u8]) -> bool {
+        let Found::Name { spelling, equals, .. } = found else { return true };
+        let (info, rest) = (self.table.option(spelling.row), &word[found.length()..]);
+        let is_valid = |value| grammar::evaluate(info, self.table.syntax, value).is_ok();
+        let is_keyword = Role::of(&info.kind) == Role::Keyword && !info.has(Attributes::COMMAS);
+        match info.value_place(equals, !rest.is_empty()) {
+            ValuePlace::Wrong => false,
+            ValuePlace::Rest if is_keyword => is_valid(rest),
+            ValuePlace::NextWord if is_keyword => match self.words.clone().next() {
+                Word::Plain(value) => is_valid(value),
+                Word::Encoded => true,
+                Word::End => false,
+            },
+            _ => true,
         }
     }
 
@@ -294,14 +309,14 @@ impl<'a> Reader<'a> {
         let (option, missing) =
             (TokenKind::Option(spelling), TokenKind::MissingValue(spelling.row));
         let info = self.table.option(spelling.row);
-        let value = match info.kind {
-            Kind::Flag if equals => return (TokenKind::UnexpectedValue(spelling.row), None),
-            Kind::Flag => return (option, None),
-            _ if equals && !info.has(Attributes::EQUALS) => return (missing, Some(rest)),
-            _ if equals || has_rest && info.has(Attributes::JOINED) => rest,
-            _ if info.has(Attributes::OPTIONAL) => return (option, None),
-            _ if !info.has(Attributes::SPACE) => return (missing, None),
-            _ => match self.words.next() {
+        let value = match info.value_place(equals, has_rest) {
+            ValuePlace::None => return (option, None),
+            ValuePlace::Wrong if matches!(info.kind, Kind::Flag) => {
+                return (TokenKind::UnexpectedValue(spelling.row), None);
+            }
+            ValuePlace::Wrong => return (missing, equals.then_some(rest)),
+            ValuePlace::Rest => rest,
+            ValuePlace::NextWord => match self.words.next() {
                 Word::Plain(word) => Text::plain(word),
                 Word::Encoded => {
                     match self.words.finish(self.words.decoder(Role::of(&info.kind))) {

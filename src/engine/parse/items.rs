@@ -5,23 +5,19 @@ use std::slice;
 use super::marks::Mark;
 use super::parsed::Parsed;
 use super::raw::Raw;
-use crate::engine::lex::dialect::Dialect;
 use crate::engine::lex::scan::Specials;
 use crate::engine::lex::shortcut::{Shortcut, Simple};
 use crate::engine::lex::text::Text;
 use crate::engine::lex::tokens::Place;
 use crate::engine::table::row::{Attributes, OptionInfo};
 use crate::engine::table::value::Value;
-use crate::engine::table::{Row, Table, bits};
+use crate::engine::table::{Row, bits};
 
 /// An option and its text, or with no row, a word that names no option.
 pub(crate) type Occurrence<'a> = (Option<Row>, Option<Text<'a>>);
 
 /// A cursor that takes the marks for as long as they last, and then reads the input again. It hands
 /// out a comma-separated list item by item.
-///
-/// Its rare paths are functions that take and return values. If one borrowed the cursor, all of
-/// that would have to live in memory, and every bucket would be slower.
 #[derive(Clone)]
 pub(crate) struct Occurrences<'a> {
     parsed: &'a Parsed<'a>,
@@ -100,7 +96,7 @@ impl<'a> Occurrences<'a> {
     pub(crate) fn next_simple(
         &mut self,
         wanted: &[u64],
-    ) -> Option<(&'static OptionInfo, Text<'a>)> {
+    ) -> Option<(Row, &'static OptionInfo, Text<'a>)> {
         let Parsed { table, dialect, .. } = self.parsed;
         while let [mark, rest @ ..] = self.marks.as_slice() {
             if !bits::contains(wanted, mark.row) {
@@ -110,32 +106,37 @@ impl<'a> Occurrences<'a> {
             let info = Some(table.option(mark.row)).filter(|info| info.has(Attributes::SIMPLE))?;
             let text = mark.simple_text(self.first_piece)?;
             self.marks = rest.iter();
-            return Some((info, text));
+            return Some((mark.row, info, text));
         }
+        let ((0, at, false), false) = (self.unmarked?.parts(), self.parsed.input.is_word(0)) else {
+            return None;
+        };
+        let mut shortcut = Shortcut { at, specials: self.specials };
         loop {
-            let Simple { spelling, info, value, .. } = self.take_shortcut(table, dialect)?;
-            if bits::contains(wanted, spelling.row) {
-                return Some((info, value?));
+            let Simple { spelling, info, value, .. } =
+                shortcut.next(table, dialect, self.first_piece)?;
+            let is_wanted = bits::contains(wanted, spelling.row);
+            if is_wanted && !info.has(Attributes::SIMPLE) {
+                return None;
+            }
+            self.unmarked = Some(Place::new(0, shortcut.at, false));
+            self.specials = shortcut.specials;
+            if is_wanted {
+                return Some((spelling.row, info, value?));
             }
         }
+    }
+
+    /// Whether it is certain that no occurrence is left.
+    #[inline(always)]
+    pub(crate) fn is_spent(&self) -> bool {
+        self.marks.len() == 0 && self.unmarked.is_none() && self.list.is_none()
     }
 
     /// Whether a list is being handed out.
     #[inline(always)]
     pub(crate) fn is_in_list(&self) -> bool {
         self.list.is_some()
-    }
-
-    #[inline(always)]
-    fn take_shortcut(&mut self, table: &Table, dialect: &Dialect) -> Option<Simple<'a>> {
-        let ((0, at, false), false) = (self.unmarked?.parts(), self.parsed.input.is_word(0)) else {
-            return None;
-        };
-        let mut shortcut = Shortcut { at, specials: self.specials };
-        let token = shortcut.next(table, dialect, self.first_piece)?;
-        (self.unmarked, self.specials) =
-            (Some(Place::new(0, shortcut.at, false)), shortcut.specials);
-        Some(token)
     }
 
     #[inline(always)]

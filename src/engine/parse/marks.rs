@@ -29,21 +29,26 @@ const RULED: u8 = 3;
 impl Mark {
     #[inline(always)]
     pub(super) fn new(row: Row, text: Option<Text<'_>>, first_piece: &[u8]) -> Option<Self> {
-        let Some((written, encoding)) = text.map(Text::into_parts) else {
+        let Some(text) = text else {
             return Some(Self { start_and_form: ABSENT.into(), length: 0, row });
         };
+        let (piece, written) = (first_piece.as_ptr_range(), text.into_parts().0.as_ptr_range());
+        let is_within = piece.contains(&written.start) && written.end <= piece.end;
+        Self::within(row, text, first_piece).filter(|_| is_within)
+    }
+
+    /// The mark of a value that is known to lie in the first piece.
+    #[inline(always)]
+    pub(super) fn within(row: Row, text: Text<'_>, first_piece: &[u8]) -> Option<Self> {
+        let (written, encoding) = text.into_parts();
         let start = written.as_ptr().addr().wrapping_sub(first_piece.as_ptr().addr());
         let form = match encoding {
             Encoding::Plain => PLAIN,
             Encoding::Quoted => QUOTED,
             Encoding::Ruled(rules) => rules.open_quote.unwrap_or(RULED),
         };
-        let length = written.len().try_into().ok()?;
-        (start < first_piece.len() && start + written.len() <= first_piece.len()).then_some(Self {
-            start_and_form: (start as u32) << 8 | u32::from(form),
-            length,
-            row,
-        })
+        let start_and_form = (start as u32) << 8 | u32::from(form);
+        Some(Self { start_and_form, length: written.len().try_into().ok()?, row })
     }
 
     /// The value, unless it is empty or needs a decoder.
@@ -98,13 +103,13 @@ impl Marks {
     };
 
     #[inline(always)]
-    pub(super) fn push(&mut self, mark: Option<Mark>, place: impl FnOnce() -> Place) {
+    pub(super) fn push(&mut self, mark: Option<Mark>, place: Place) {
         if self.unmarked.is_some() {
             return;
         }
         match (self.list.get_mut(self.count), mark) {
             (Some(free), Some(mark)) => (*free, self.count) = (mark, self.count + 1),
-            _ => self.unmarked = Some(place()),
+            _ => self.unmarked = Some(place),
         }
     }
 

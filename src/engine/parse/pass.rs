@@ -8,7 +8,8 @@ use crate::engine::diag::problem::{Problem, Problems};
 use crate::engine::diag::report::{Diagnostics, Severity};
 use crate::engine::lex::dialect::{Dialect, Unknown};
 use crate::engine::lex::input::{Input, MAX_INPUT_BYTES, Span};
-use crate::engine::lex::tokens::{Content, Reader, Token, TokenKind};
+use crate::engine::lex::shortcut::{Shortcut, Simple};
+use crate::engine::lex::tokens::{Content, Place, Reader, Token, TokenKind};
 use crate::engine::table::Table;
 use crate::engine::table::row::Attributes;
 
@@ -28,7 +29,9 @@ pub fn unread<'a, const CELLS: usize>(
 
 /// Reads the input of such a result, and returns the errors.
 pub fn read_alone(parsed: &mut Parsed<'_>) -> Problems {
-    read(parsed, None)
+    let mut errors = Problems::default();
+    read(parsed, None, &mut errors);
+    errors
 }
 
 /// Reports the errors, if there are any.
@@ -36,52 +39,86 @@ pub fn conclude(errors: Problems, parsed: &Parsed<'_>) -> Result<(), Diagnostics
     if errors.is_empty() { Ok(()) } else { Err(errors.report(Severity::Error, &parsed.input)) }
 }
 
-/// Fills in the values and returns the errors.
-pub(crate) fn read(parsed: &mut Parsed<'_>, vet: Option<Vet<'_>>) -> Problems {
+/// Fills in the values, and adds to `errors`.
+#[inline(always)]
+pub(crate) fn read(parsed: &mut Parsed<'_>, vet: Option<Vet<'_>>, errors: &mut Problems) {
     let Parsed { table, input, dialect, state } = parsed;
-    let mut errors = Problems::default();
+    let mut shortcut = Shortcut::default();
+    // Most strings are simple to their end, and so need no reader at all.
+    let text = input.unsplit(0).filter(|text| vet.is_none() && text.len() <= MAX_INPUT_BYTES);
+    let is_done = text.is_some_and(|text| {
+        take_simple(state, table, dialect, text, &mut shortcut);
+        shortcut.is_at_end(text) && !input.has_layers()
+    });
+    if !is_done {
+        read_rest(parsed, vet, shortcut, errors);
+    }
+    if parsed.state.seen.contains(Attributes::IMPLIES) {
+        relations::apply_implications(parsed);
+    }
+    if parsed.state.seen.contains(Attributes::CONSTRAINED) {
+        relations::check_constraints(parsed, errors);
+    }
+}
+
+/// Stores tokens of the first piece for as long as they are simple and without fault.
+#[inline(never)]
+fn take_simple(
+    state: &mut State,
+    table: &'static Table,
+    dialect: &Dialect,
+    text: &[u8],
+    position: &mut Shortcut,
+) {
+    let mut shortcut = *position;
+    while let Some(Simple { spelling, info, value, start }) = shortcut.next(table, dialect, text) {
+        let place = Place::new(0, start, false);
+        if info.has(Attributes::SIMPLE) {
+            state.apply_simple(spelling, info, value, text, place);
+            continue;
+        }
+        let context = Context { table, internal: dialect.internal, first_piece: text };
+        if info.has(Attributes::INTERNAL) || state.apply(context, spelling, value, place).is_err() {
+            shortcut.at = start;
+            break;
+        }
+    }
+    *position = shortcut;
+}
+
+/// Reads on from where the shortcut first stopped.
+#[inline(never)]
+fn read_rest(
+    Parsed { table, input, dialect, state }: &mut Parsed<'_>,
+    vet: Option<Vet<'_>>,
+    start: Shortcut,
+    errors: &mut Problems,
+) {
     if input.len() > MAX_INPUT_BYTES {
-        errors.push(Problem::too_long());
-        return errors;
+        return errors.push(Problem::too_long());
     }
     let doubtful = match (&vet, dialect.internal) {
         (Some(_), _) => Attributes::all(),
         (None, false) => Attributes::INTERNAL,
         (None, true) => Attributes::empty(),
     };
-    let context = Context {
-        table,
-        internal: dialect.internal,
-        first_piece: input.piece(0).unwrap_or_default(),
-    };
+    let first_piece = input.piece(0).unwrap_or_default();
+    let context = Context { table, internal: dialect.internal, first_piece };
     let takes_shortcut = vet.is_none();
     let mut judge = Judge { context, dialect, input, vet, doubtful, skipping: None };
 
     let mut reader = Reader::new(table, dialect, input);
-    loop {
-        if takes_shortcut {
-            reader
-                .take_simple(|token, piece| state.apply_simple(context.first_piece, token, piece));
-        }
-        if reader.is_at_end() {
-            break;
-        }
-        match judge.take_next(state, &mut reader) {
-            None => break,
-            Some(Ok(())) => {}
-            Some(Err(problem)) => errors.push(problem),
-        }
+    reader.follow(start);
+    while let Some(outcome) = judge.take_next(state, &mut reader) {
+        outcome.unwrap_or_else(|problem| errors.push(problem));
         if errors.is_full() {
-            return errors;
+            return;
+        }
+        if let Some(mut shortcut) = reader.shortcut().filter(|_| takes_shortcut) {
+            take_simple(state, table, dialect, first_piece, &mut shortcut);
+            reader.follow(shortcut);
         }
     }
-    if state.seen.contains(Attributes::IMPLIES) {
-        relations::apply_implications(state, context);
-    }
-    if state.seen.contains(Attributes::CONSTRAINED) {
-        relations::check_constraints(parsed, &mut errors);
-    }
-    errors
 }
 
 /// Decides on the tokens that the shortcut leaves.
@@ -98,7 +135,7 @@ struct Judge<'j, 'v> {
 
 impl Judge<'_, '_> {
     /// Reads one token, and stores it or finds fault with it.
-    #[inline(never)]
+    #[inline(always)]
     fn take_next(
         &mut self,
         state: &mut State,
@@ -110,7 +147,7 @@ impl Judge<'_, '_> {
                 if !self.context.table.option(spelling.row).has(self.doubtful) =>
             {
                 state
-                    .apply(self.context, spelling, value, reader)
+                    .apply(self.context, spelling, value, reader.place())
                     .map_err(|fault| self.explain(fault, &reader.token(content)))
             }
             _ => self.decide(state, content, reader),
@@ -148,7 +185,7 @@ impl Judge<'_, '_> {
             return Err(messages::malformed(table, dialect, input, &token));
         };
         state
-            .apply(self.context, spelling, token.value, reader)
+            .apply(self.context, spelling, token.value, reader.place())
             .map_err(|fault| self.explain(fault, &token))
     }
 

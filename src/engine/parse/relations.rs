@@ -16,18 +16,23 @@ pub(super) fn ignored_by(state: &State, table: &Table, row: Row) -> Option<(Row,
     with.chain(without).find(|&(other, on)| state.is_active(table, other) == on)
 }
 
-/// Whether an implication of `row`, which is given or implied, takes effect.
-#[inline]
+/// Whether a row is given or implied, and is not ignored.
+#[inline(always)]
+fn is_cause(state: &State, table: &Table, row: Row) -> bool {
+    state.is_set(row) && ignored_by(state, table, row).is_none()
+}
+
+/// Whether an implication of such a row takes effect.
+#[inline(always)]
 fn fires(state: &State, table: &Table, row: Row, effect: &Effect) -> bool {
     effect.when.is_none_or(|when| state.number(table, row) == Some(when))
         && effect.unless.is_none_or(|other| !state.is_active(table, other))
-        && ignored_by(state, table, row).is_none()
 }
 
-pub(super) fn apply_implications(state: &mut State, context: Context<'_>) {
-    let table = context.table;
+pub(super) fn apply_implications(Parsed { table, dialect, state, .. }: &mut Parsed<'_>) {
+    let context = Context { table, internal: dialect.internal, first_piece: &[] };
     for &row in table.index.implying {
-        if !state.is_set(row) {
+        if !is_cause(state, table, row) {
             continue;
         }
         for effect @ &Effect { target, action, .. } in table.option(row).effects {
@@ -57,7 +62,7 @@ pub(super) fn implications(
 ) -> impl Iterator<Item = (Row, &'static Effect)> {
     let Parsed { table, state, .. } = parsed;
     let effects = |&row: &Row| table.option(row).effects.iter().map(move |effect| (row, effect));
-    let causes = table.index.implying.iter().filter(|&&row| state.is_set(row));
+    let causes = table.index.implying.iter().filter(|&&row| is_cause(state, table, row));
     causes
         .flat_map(effects)
         .filter(move |&(row, effect)| effect.target == target && fires(state, table, row, effect))

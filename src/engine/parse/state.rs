@@ -2,9 +2,8 @@
 
 use super::marks::{Mark, Marks};
 use super::raw;
-use crate::engine::lex::shortcut::Simple;
 use crate::engine::lex::text::Text;
-use crate::engine::lex::tokens::{Place, Reader};
+use crate::engine::lex::tokens::Place;
 use crate::engine::table::grammar::{self, ValueFault};
 use crate::engine::table::names::Spelling;
 use crate::engine::table::row::{Action, Attributes, Kind, Literal, OptionInfo};
@@ -97,7 +96,8 @@ impl State {
 
     #[inline]
     pub(crate) fn is_set(&self, row: Row) -> bool {
-        self.is(Set::Given, row) || self.is(Set::Implied, row)
+        let (index, bit) = bits::locate(row);
+        (self.word(Set::Implied, index) | self.word(Set::Given, index)) & bit != 0
     }
 
     #[inline]
@@ -133,14 +133,14 @@ impl State {
         self.is_set(row) && !is_idle
     }
 
-    /// Checks and stores the token that `reader` has just read.
-    #[inline(always)]
+    /// Checks and stores the token at `place`. On a fault, nothing is changed.
+    #[inline(never)]
     pub(super) fn apply<'t>(
         &mut self,
         context: Context<'_>,
         spelling: Spelling,
         value: Option<Text<'t>>,
-        reader: &Reader<'_>,
+        place: Place,
     ) -> Result<(), Fault<'t>> {
         let (row, info) = (spelling.row, context.table.option(spelling.row));
         if info.has(Attributes::ONCE) && self.is(Set::Given, row) {
@@ -156,24 +156,31 @@ impl State {
         };
         self.give(row, info);
         if info.has(Attributes::ACCUMULATES) {
-            self.marks.push(Mark::new(row, value, context.first_piece), || reader.place());
+            self.marks.push(Mark::new(row, value, context.first_piece), place);
         }
         if info.has(Attributes::ALIAS) {
-            self.expand(context, info, value.is_some(), reader.place());
+            self.expand(context, info, value.is_some(), place);
         } else if info.has(Attributes::STORED) {
             self.note_order(row, info);
-            self.store(context, row, number.unwrap_or_else(|| reader.place().0 as i64));
+            self.store(context, row, number.unwrap_or(place.0 as i64));
         }
         Ok(())
     }
 
-    /// Does what [`apply`](Self::apply) would do with a simple token.
+    /// Does what [`apply`](Self::apply) would do for a row that has [`Attributes::SIMPLE`], with a
+    /// value that has been checked.
     #[inline(always)]
-    pub(super) fn apply_simple(&mut self, first_piece: &[u8], token: Simple<'_>, piece: usize) {
-        let Simple { spelling: Spelling { row, negated }, info, value, start } = token;
+    pub(super) fn apply_simple(
+        &mut self,
+        Spelling { row, negated }: Spelling,
+        info: &OptionInfo,
+        value: Option<Text<'_>>,
+        first_piece: &[u8],
+        place: Place,
+    ) {
         self.give(row, info);
-        if value.is_some() {
-            self.marks.push(Mark::new(row, value, first_piece), || Place::new(piece, start, false));
+        if let Some(text) = value {
+            self.marks.push(Mark::within(row, text, first_piece), place);
         } else {
             self.note_order(row, info);
             self.switch(row, info, !negated);

@@ -47,7 +47,8 @@ pub(crate) fn evaluate(
 #[inline(always)]
 pub(crate) fn starts_macro(text: &[u8]) -> bool {
     match text {
-        [first, ..] if first.is_ascii() => first.is_ascii_alphabetic() || b"_$".contains(first),
+        [first, ..] if first.is_ascii_alphabetic() => true,
+        [first, ..] if first.is_ascii() => matches!(first, b'_' | b'$'),
         _ => (text[..text.len().min(4)].utf8_chunks().next())
             .is_some_and(|chunk| chunk.valid().starts_with(char::is_alphabetic)),
     }

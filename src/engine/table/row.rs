@@ -88,7 +88,44 @@ pub enum Droppable {
     Promise,
 }
 
+impl Droppable {
+    /// Why the option cannot change a kernel's results, as a sentence with no full stop.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Tuning => "it only affects speed",
+            Self::Dump => "it only keeps files or information for tools",
+            Self::Warning => "it only affects what the compiler reports",
+            Self::Promise => "it only permits optimisation",
+        }
+    }
+}
+
+/// Where an occurrence of an option has its value.
+pub(crate) enum ValuePlace {
+    /// It has none, and needs none.
+    None,
+    /// In the rest of the word.
+    Rest,
+    NextWord,
+    /// The option cannot be written so.
+    Wrong,
+}
+
 impl OptionInfo {
+    /// Where the value is, if the name is followed by `=`, or by anything at all, or by neither.
+    #[inline(always)]
+    pub(crate) fn value_place(&self, equals: bool, has_rest: bool) -> ValuePlace {
+        match self.kind {
+            Kind::Flag if !equals => ValuePlace::None,
+            Kind::Flag => ValuePlace::Wrong,
+            _ if equals && !self.has(Attributes::EQUALS) => ValuePlace::Wrong,
+            _ if equals || has_rest && self.has(Attributes::JOINED) => ValuePlace::Rest,
+            _ if self.has(Attributes::OPTIONAL) => ValuePlace::None,
+            _ if self.has(Attributes::SPACE) => ValuePlace::NextWord,
+            _ => ValuePlace::Wrong,
+        }
+    }
+
     /// A row that says nothing, for generated code to start from.
     #[doc(hidden)]
     pub const BLANK: Self = Self {

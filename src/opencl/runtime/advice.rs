@@ -79,6 +79,12 @@ impl<'a> CompilerAdvice<'a> {
     fn form(&self, definition: &Definition<'_>, text: &[u8], token: &Token<'_>) -> Option<Problem> {
         let at = Position::of(token, false);
         let quoted = Quoted(text);
+        if text.ends_with(b"??/") {
+            let message = format!(
+                "C reads the end of {quoted} as a backslash, which joins the next line to it"
+            );
+            return Some(Problem::new(Code::MalformedMacro, token.span, message));
+        }
         definition.faults().find_map(|fault| {
             let (code, message) = match fault {
                 Fault::MalformedDefinition => {

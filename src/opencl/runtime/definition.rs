@@ -151,7 +151,8 @@ impl<'a> Definition<'a> {
             self.note(Fault::NameRunsIntoValue, !is_apart);
         }
         // Most values are numbers and names, in which nothing can go wrong.
-        if after_name.is_empty() && !self.value.iter().any(|&byte| NEEDS_A_LOOK[usize::from(byte)]) {
+        if after_name.is_empty() && !self.value.iter().any(|&byte| NEEDS_A_LOOK[usize::from(byte)])
+        {
             return Ok(());
         }
         if let Some(end) = self.value.iter().position(is_line_break) {

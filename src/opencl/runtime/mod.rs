@@ -160,18 +160,21 @@ impl Runtime {
             absent_rows: known.absent_rows(),
             ..call.parsed.dialect
         };
-        // A runtime may take words that the table lacks. They are kept, so that the key has them.
+        // A runtime may take words and values that the table lacks. They are kept, so that the
+        // canonical form and the key have them.
         let keeps =
             if dialect.unknown == Unknown::Refuse { Unknown::HandBack } else { dialect.unknown };
-        call.parsed.dialect = Dialect { unknown: keeps, ..dialect };
+        call.parsed.dialect = Dialect { unknown: keeps, is_lenient: true, ..dialect };
         call.compiler.language = Some(self.default_language().name());
         call.compiler.joins_macro_lines = known.profile.joins_macro_lines == Some(true);
         // Only the profile says what is wrong, since a runtime may take what the table would not.
-        let errors = pass::read(&mut call.parsed, None);
+        let errors = pass::read_alone(&mut call.parsed);
         if call.parsed.input.len() > MAX_INPUT_BYTES {
             return errors;
         }
-        judge::judge(self, call.stage, call.language(), &call.parsed.input, &dialect)
+        let language = call.language();
+        call.compiler.reads_trigraphs = !language.starts_with("CLC++");
+        judge::judge(self, call.stage, language, &call.parsed.input, &dialect)
     }
 }
 

@@ -61,10 +61,7 @@ impl fmt::Display for Change {
 impl fmt::Display for Omission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Droppable(Droppable::Tuning) => "it only affects speed",
-            Self::Droppable(Droppable::Dump) => "it only keeps files or information for tools",
-            Self::Droppable(Droppable::Warning) => "it only affects what the compiler reports",
-            Self::Droppable(Droppable::Promise) => "it only permits optimisation",
+            Self::Droppable(kind) => kind.reason(),
             Self::NoEffect => "it has no effect in this string",
             Self::AlreadyCompiled => "at link, the source has been compiled already",
         })

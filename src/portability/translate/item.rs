@@ -87,7 +87,12 @@ impl Item {
     /// Why the item cannot change a kernel's results, if it cannot.
     pub(super) fn omission(&self, stage: Stage) -> Option<Omission> {
         use OptionId::{ClStd, Define, FastRelaxedMath, Include, Undefine};
-        match (self.option?, stage) {
+        // An option may have a keyword or a number that only some runtime knows, as `-O9` has.
+        let named = || {
+            let option = OptionId::find(self.written.to_str().ok()?)?;
+            matches!(option.info().kind, Kind::Choice(_) | Kind::Int { .. }).then_some(option)
+        };
+        match (self.option.or_else(named)?, stage) {
             (Define | Undefine | Include | ClStd, Stage::Link) => Some(Omission::AlreadyCompiled),
             // It also defines a macro, but at link no source is left to see that.
             (FastRelaxedMath, Stage::Link) => Some(Omission::Droppable(Droppable::Promise)),

@@ -14,8 +14,8 @@ pub use change::{Change, Omission};
 use item::Item;
 use search::Search;
 
-use super::verdict::{verdict, whole_reading};
 use super::rejoin::rejoin;
+use super::verdict::{verdict, whole_reading};
 use super::{Runtime, Verdict};
 use crate::{OptionId, Options, Parser, Stage, Unknown};
 

@@ -51,6 +51,7 @@ fn a_dump_is_compiled_from_any_directory_with_its_headers() {
     let run = bench.watch(&["--dump", "cache"], &[&steps[..], &["compile", options]].concat());
     assert_says(&run.stderr, &["1 kernel to cache"]);
 
+    bench.folder.write("cache/my headers/a.h", "#error not the header that the program saw\n");
     let mut compiler = bench.command(COMPILER);
     compiler.current_dir(bench.path("cache"));
     compiler.args(["--cache-dir=.", "--cl-device-info=device.txt", "--mode=spir-v"]);

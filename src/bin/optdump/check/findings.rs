@@ -3,9 +3,7 @@
 use anyhow::Result;
 use bstr::BString;
 use clopts::engine::Diagnostics;
-use clopts::portability::{
-    Checker, NoTranslation, Report, Runtime, Translation, Verdict,
-};
+use clopts::portability::{Checker, NoTranslation, Report, Runtime, Translation, Verdict};
 use clopts::{ClStd, OptionId, Parser, Stage};
 
 use super::live;
@@ -61,12 +59,7 @@ impl<'a> Findings<'a> {
                 let mut report = Report::default();
                 report.verdicts = panel.required.iter().map(refusal).collect();
                 report.rewrite = Some(Err(errors[0].to_string()));
-                return Ok(Self {
-                    report,
-                    stage,
-                    live: Vec::new(),
-                    language_note: None,
-                });
+                return Ok(Self { report, stage, live: Vec::new(), language_note: None });
             }
         };
         let report = panel.checker.check(text, stage);

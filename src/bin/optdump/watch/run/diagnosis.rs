@@ -61,7 +61,8 @@ impl Diagnosis {
                 (
                     Some(culprit).filter(|_| call.result != Some(SUCCESS)),
                     listed.collect(),
-                    warnings(),
+                    // The warnings are about the default reading, which may not be what was meant.
+                    policy.written_for.is_none().then(warnings).flatten(),
                 )
             }
             Some(Verdict::Refused(error)) => {

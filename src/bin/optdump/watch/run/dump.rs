@@ -127,10 +127,11 @@ fn options(call: &Call, directory: &Path) -> Bytes {
         by_default.as_ref().is_some_and(|other| other.canonical_bytes().ok() == canonical);
     let start = canonical.filter(|_| !is_read_alike).unwrap_or_else(|| sent.into());
     let directories = read.preprocessor().directories;
-    let paths = directories.iter().map(|path| Path::new(OsStr::from_bytes(path)));
-    let absolute =
-        paths.filter(|path| path.is_relative()).map(|path| include(&directory.join(path)));
-    [start].into_iter().chain(absolute).collect::<Vec<_>>().join(&b' ')
+    let paths: Vec<_> = directories.iter().map(|path| Path::new(OsStr::from_bytes(path))).collect();
+    // Coming first, these win over a folder of the same name wherever the compiler is run.
+    let has_relative = paths.iter().any(|path| path.is_relative());
+    let absolute = paths.iter().filter(|_| has_relative).map(|path| include(&directory.join(path)));
+    absolute.chain([start]).collect::<Vec<_>>().join(&b' ')
 }
 
 /// The option that adds this directory, with the quotes that it needs.

@@ -49,7 +49,10 @@ impl Summary {
         let listing = if trouble.is_some() { &mut self.troubled } else { &mut self.portable };
         listing.count += 1;
         if listing.count <= MOST_LISTED {
-            let start = text.get(..MOST_BYTES).map_or(shown(text), |start| shown(start) + "...");
+            let start = match text.split_at_checked(MOST_BYTES) {
+                Some((start, [_, ..])) => shown(start) + "...",
+                _ => shown(text),
+            };
             listing.first.push((call.stage, [start].into_iter().chain(trouble).collect()));
         }
     }
