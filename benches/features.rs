@@ -5,15 +5,19 @@
 mod support;
 
 use std::hint::black_box;
+use std::sync::LazyLock;
 
 use clopts::device::{Device, Job, Product, Toolchain};
-use clopts::portability::{self, Runtime};
+use clopts::portability::{self, Runtime, Translator};
 use clopts::{Bucket, Compare, Options, Stage};
 use divan::Bencher;
 use support::inputs;
 use test_tables::acme;
 
 const SCALES: [usize; 2] = [1, 10];
+
+static LOADED: LazyLock<Runtime> =
+    LazyLock::new(|| Runtime::from_profile(include_str!("../tables/runtimes/pocl-7.ron")).unwrap());
 
 fn main() {
     divan::main();
@@ -37,7 +41,7 @@ fn parse(text: &str) -> Options<'_> {
 
 macro_rules! benches {
     ($($name:ident: $inputs:path => $work:expr;)*) => {$(
-        #[divan::bench(args = SCALES, sample_size = 1000, sample_count = 30)]
+        #[divan::bench(args = SCALES, sample_size = 1000, sample_count = 5)]
         fn $name(bencher: Bencher, scale: usize) {
             each(bencher, &$inputs(scale), $work);
         }
@@ -49,6 +53,7 @@ benches! {
     parse_flags: inputs::flags => |text| black_box(&clopts::parse(text)).is_ok();
     parse_quoted: inputs::quoted => |text| black_box(&clopts::parse(text)).is_ok();
     parse_as_runtime: macros => |text| clopts::Parser::new().runtime(Runtime::Pocl).parse(text).is_ok();
+    parse_as_loaded_runtime: macros => |text| clopts::Parser::new().runtime(*LOADED).parse(text).is_ok();
     parse_composed: macros => |text| black_box(&acme::parse(text)).is_ok();
     parse_with_owners: macros => |text| clopts::Parser::new().owners(clopts::Owners::NVIDIA).parse(text).is_ok();
     parse_translator: inputs::translator => |text| clopts::spirv::parse(text).unwrap().extension().count();
@@ -64,10 +69,17 @@ benches! {
     error_drawn: inputs::typos => |text| clopts::parse(text).unwrap_err().to_string();
     diff: macros => |text| parse(text).diff(&parse("-D T1=float -w"), Compare::All);
     check: macros => |text| portability::check(text, Stage::Build, Runtime::ALL);
+    translate_macros: macros => |text| Translator::new().translate(format!("{text} -O2"), Runtime::Pocl);
+    translate_quoted: inputs::quoted => |text| Translator::new().translate(text, Runtime::Amd);
     check_with_rewrite: inputs::quoted => |text| portability::check(text, Stage::Build, Runtime::CURRENT);
 }
 
-#[divan::bench(args = SCALES, sample_size = 1000, sample_count = 30)]
+#[divan::bench]
+fn load_profile() -> Runtime {
+    Runtime::from_profile(black_box(include_str!("../tables/runtimes/pocl-7.ron"))).unwrap()
+}
+
+#[divan::bench(args = SCALES, sample_size = 1000, sample_count = 5)]
 fn commands(bencher: Bencher, scale: usize) {
     let device = Device::parse(include_str!("../tests/data/device.txt")).unwrap();
     let (product, toolchain) = (Product::Spirv(device.spirv_limits().unwrap()), Toolchain::new(19));

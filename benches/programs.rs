@@ -31,17 +31,23 @@ fn main() {
         println!("| {name} | {:.2?} |", medians(200, [&mut || optdump(args)])[0]);
     }
 
-    println!("\n| --lines | Lines a second |\n|---|---|");
-    let modes = [
-        ("summary", &strings, &[][..], 300),
-        ("summary of refused lines", &inputs::typos(1), &[], 100),
-        ("--json", &strings, &["--json"], 10),
-        ("check", &strings, &["check"], 30),
+    println!("\n| --lines, in lines a second | Summary | --json | check |\n|---|---|---|---|");
+    let generated = [
+        ("macros", inputs::macros(1)),
+        ("macros x10", inputs::macros(10)),
+        ("flags", inputs::flags(1)),
+        ("quoted", inputs::quoted(1)),
+        ("typos", inputs::typos(1)),
     ];
-    for (name, strings, flags, copies) in modes {
-        let path = write(folder.path(), "lines", &(strings.join("\n") + "\n").repeat(copies));
-        let [time] = medians(5, [&mut || optdump(&[flags, &["--lines", &path]].concat())]);
-        println!("| {name} | {:.0} |", (strings.len() * copies) as f64 / time.as_secs_f64());
+    let generated = generated.map(|(name, strings)| (name.to_owned(), strings));
+    for (name, strings) in inputs::from_files().into_iter().chain(generated) {
+        // `check` remembers its work, so copies of the lines would flatter it.
+        let cells = [(&[][..], 100), (&["--json"], 20), (&["check"], 1)].map(|(flags, copies)| {
+            let path = write(folder.path(), "lines", &(strings.join("\n") + "\n").repeat(copies));
+            let [time] = medians(5, [&mut || optdump(&[flags, &["--lines", &path]].concat())]);
+            format!("{:.0}", (strings.len() * copies) as f64 / time.as_secs_f64())
+        });
+        println!("| {name} | {} |", cells.join(" | "));
     }
 
     println!(

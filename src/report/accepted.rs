@@ -9,8 +9,9 @@ use serde_json::{Value as Json, json};
 use super::json;
 use crate::engine::parse::origin;
 use crate::engine::private::help;
-use crate::engine::{Attributes, Diagnostics, Escaped, Origin, Parsed, Row, Setting, Value};
-use crate::standard::{CacheKey, Macro};
+use crate::engine::{Attributes, Code, Diagnostics, Escaped, Origin, Parsed, Row, Setting, Value};
+use crate::standard::preprocessor::Outline;
+use crate::standard::{CacheKey, Macro, Reading};
 use crate::{Bucket, Options, spirv};
 
 /// Writes the reports of one parser.
@@ -20,43 +21,46 @@ pub struct Writer {
     /// `"NAME":VALUE,` for each stored option at its default, and where each row starts in that.
     defaults: Buffer,
     starts: Vec<usize>,
-    argument: Vec<u8>,
 }
 
 impl Writer {
-    /// One line about OpenCL options, which ends with the keys of `more`.
-    pub fn options(&mut self, options: &Options<'_>, more: &Json) -> &[u8] {
+    /// One line about OpenCL options, which ends with the keys of `more` and the line's number.
+    pub fn options(&mut self, options: &Options<'_>, more: &Json, line: Option<u64>) -> &[u8] {
         self.begin(options.parsed());
-        let (out, argument) = (&mut self.out, &mut self.argument);
+        let out = &mut self.out;
         let canonical = options.canonical_bytes().ok();
         // The canonical form holds every value, so one look at it saves a look at each argument.
         let is_plain = canonical.as_deref().is_some_and(needs_no_escapes);
         out.key("buckets").open('{');
         for &bucket in Bucket::ALL {
             out.key(bucket.name()).open('[');
-            options.bucket(bucket).for_each(|arg| {
-                if is_plain {
-                    return out.plain_text(|out| arg.append_bytes_to(out));
-                }
-                argument.clear();
-                arg.append_bytes_to(argument);
-                out.text(argument);
-            });
+            if is_plain {
+                options
+                    .bucket(bucket)
+                    .for_each(|arg| out.plain_text(|out| arg.append_bytes_to(out)));
+            } else {
+                options.bucket(bucket).for_each(|arg| out.text(&Vec::from(arg)));
+            }
             out.close(']');
         }
         out.close('}');
         out.key("language").text(options.call().language().as_bytes());
-        out.key("preprocessor").preprocessor(options, is_plain);
+        let items = options.call().frontend_items();
+        let outline = items.outline();
+        out.key("preprocessor").preprocessor(&outline, is_plain);
         let key = canonical.as_ref().map(|text| CacheKey::new(options.call(), text).to_string());
         out.key("canonical").optional(canonical.as_deref());
         out.key("key").optional(key.as_deref().map(str::as_bytes));
-        self.end(options.parsed(), &options.warnings(), more)
+        // Looking for redefinitions is slow, and the outline has shown whether there can be any.
+        let muted = u64::from(!outline.has_replaced_macros) << Code::MacroRedefined as u32;
+        let warnings = options.parser.reading.warnings(options.call(), muted);
+        self.end(options.parsed(), &warnings, more, line)
     }
 
     /// The same for the options of llvm-spirv.
     pub fn translator(&mut self, options: &spirv::Options<'_>, more: &Json) -> &[u8] {
         self.begin(options.parsed());
-        self.end(options.parsed(), &options.warnings(), more)
+        self.end(options.parsed(), &options.warnings(), more, None)
     }
 
     /// Writes each value, and the origins of those that were set.
@@ -107,11 +111,18 @@ impl Writer {
         self.starts.push(self.defaults.0.len());
     }
 
-    fn end(&mut self, parsed: &Parsed<'_>, warnings: &Diagnostics, more: &Json) -> &[u8] {
+    fn end(
+        &mut self,
+        parsed: &Parsed<'_>,
+        warnings: &Diagnostics,
+        more: &Json,
+        line: Option<u64>,
+    ) -> &[u8] {
         let (out, help) = (&mut self.out, help(parsed).map(|help| help.to_string()));
         out.key("help").optional(help.as_deref().map(str::as_bytes));
         out.key("diagnostics").json(&json::diagnostics(warnings));
         more.as_object().into_iter().flatten().for_each(|(key, value)| out.key(key).json(value));
+        line.into_iter().for_each(|line| out.key("line").json(&line.into()));
         out.0.pop();
         out.raw("}\n");
         &out.0
@@ -177,9 +188,7 @@ impl Buffer {
     }
 
     /// A function-like macro is listed with its parameters, and an undefined one as null.
-    fn preprocessor(&mut self, options: &Options<'_>, is_plain: bool) {
-        let items = options.call().frontend_items();
-        let outline = items.outline();
+    fn preprocessor(&mut self, outline: &Outline<'_>, is_plain: bool) {
         self.raw(r#"{"macros":{"#);
         let text = |out: &mut Self, text: &[u8]| match is_plain {
             true => out.plain_text(|out| out.extend_from_slice(text)),

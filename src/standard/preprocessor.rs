@@ -135,17 +135,22 @@ impl<'a> Directive<'a> {
     }
 }
 
-/// The frontend's ordered arguments in one buffer, each ended by a NUL. A `-D`, `-I` or `-U` is
+/// The frontend's ordered arguments in one buffer. A `-D`, `-I` or `-U` is
 /// joined to a value that follows it.
 pub(crate) struct FrontendItems {
     text: Vec<u8>,
+    /// Where each argument ends.
+    ends: Vec<usize>,
     compiler: Compiler,
 }
 
 /// A [`Preprocessor`] that borrows its text, which is far cheaper to make.
+#[derive(Default)]
 pub(crate) struct Outline<'a> {
     /// Each macro in the order of the names, with what follows the name in its last definition.
     pub macros: Vec<(&'a [u8], Option<Cow<'a, [u8]>>)>,
+    /// Whether some definition or `-U` is not among those.
+    pub has_replaced_macros: bool,
     pub directories: Vec<&'a [u8]>,
     others: Vec<&'a [u8]>,
 }
@@ -153,17 +158,12 @@ pub(crate) struct Outline<'a> {
 impl FrontendItems {
     pub(super) fn iter(&self) -> impl Iterator<Item = &[u8]> {
         let mut start = 0;
-        memchr::memchr_iter(0, &self.text)
-            .map(move |end| &self.text[std::mem::replace(&mut start, end + 1)..end])
+        self.ends.iter().map(move |&end| &self.text[std::mem::replace(&mut start, end)..end])
     }
 
     pub(crate) fn outline(&self) -> Outline<'_> {
-        let mut result = Outline {
-            macros: Vec::with_capacity(USUAL_MACROS),
-            directories: vec![],
-            others: vec![],
-        };
-        let (mut seen, mut is_swallowed) = (BTreeSet::new(), false);
+        let mut result = Outline { macros: Vec::with_capacity(USUAL_MACROS), ..Outline::default() };
+        let (mut seen, mut is_swallowed, mut count) = (BTreeSet::new(), false, 0);
         for argument in self.iter() {
             let (text, defines) = match Directive::of(argument) {
                 Directive::Define(definition) => (definition, true),
@@ -179,6 +179,7 @@ impl FrontendItems {
                     continue;
                 }
             };
+            count += 1;
             let (name, rest) = text.split_at(identifier_length(text));
             let joined = self.compiler.continued_line(rest);
             if !std::mem::replace(&mut is_swallowed, joined.is_some()) {
@@ -191,6 +192,7 @@ impl FrontendItems {
         result.macros.reverse();
         result.macros.sort_by(|(a, _), (b, _)| a.iter().cmp(*b));
         result.macros.dedup_by_key(|(name, _)| *name);
+        result.has_replaced_macros = result.macros.len() < count;
         result
     }
 }
@@ -198,21 +200,22 @@ impl FrontendItems {
 impl Call<'_> {
     pub(crate) fn frontend_items(&self) -> FrontendItems {
         let (mut text, mut start) = (Vec::with_capacity(self.parsed.input.len()), 0);
+        let mut ends = Vec::with_capacity(USUAL_MACROS);
         self.items_of(layout::FRONTEND, |argument| {
             argument.append_bytes_to(&mut text);
             if !matches!(&text[start..], b"-D" | b"-I" | b"-U") {
-                text.push(0);
                 start = text.len();
+                ends.push(start);
             }
         });
-        text.extend((start < text.len()).then_some(0));
-        FrontendItems { text, compiler: self.compiler }
+        ends.extend((start < text.len()).then_some(text.len()));
+        FrontendItems { text, ends, compiler: self.compiler }
     }
 
     /// The macros and directories that result.
     pub fn preprocessor(&self) -> Preprocessor {
         let items = self.frontend_items();
-        let Outline { macros, directories, others } = items.outline();
+        let Outline { macros, directories, others, .. } = items.outline();
         let owned = |list: Vec<&[u8]>| list.into_iter().map(BString::from).collect();
         let macros = macros
             .into_iter()

@@ -1,7 +1,5 @@
 //! The warnings that need knowledge of OpenCL, but of no particular runtime.
 
-use std::borrow::Cow;
-
 use super::call::PreprocessorRows;
 use super::preprocessor::{Definitions, split_name};
 use super::{Call, Stage, stage};
@@ -31,7 +29,12 @@ pub(crate) fn find<'c>(
         if row == rows.define {
             let definition = text.decode();
             found.extend(missing_space(table, &definition, span));
-            found.extend(doubtful_macro(&mut definitions, definition, span));
+            let earlier =
+                found.wants(Code::MacroRedefined).then(|| definitions.define(definition.clone()));
+            found.extend(match earlier.flatten() {
+                Some(earlier) => Some(redefined(&earlier, span)),
+                None => decimal_comma(&definition, span),
+            });
         } else if row == rows.include {
             found.extend(missing_space(table, &text.decode(), span));
         } else if row == rows.undefine {
@@ -40,17 +43,14 @@ pub(crate) fn find<'c>(
     })
 }
 
-fn doubtful_macro<'a>(
-    definitions: &mut Definitions<'a>,
-    definition: Cow<'a, [u8]>,
-    span: Span,
-) -> Option<Problem> {
-    if let Some(earlier) = definitions.define(definition.clone()) {
-        let message = format!("this replaces the earlier definition {}", Quoted(&earlier));
-        return Some(Problem::new(Code::MacroRedefined, span, message));
-    }
-    memchr::memchr(b',', &definition)?;
-    let body = str::from_utf8(split_name(&definition).1.strip_prefix(b"=")?).ok();
+fn redefined(earlier: &[u8], span: Span) -> Problem {
+    let message = format!("this replaces the earlier definition {}", Quoted(earlier));
+    Problem::new(Code::MacroRedefined, span, message)
+}
+
+fn decimal_comma(definition: &[u8], span: Span) -> Option<Problem> {
+    memchr::memchr(b',', definition)?;
+    let body = str::from_utf8(split_name(definition).1.strip_prefix(b"=")?).ok();
     let number = body.filter(|body| has_decimal_comma(body))?;
     let message = format!("{} has a comma where C needs a decimal point", Quoted(number));
     Some(

@@ -92,13 +92,15 @@ fn report(
     writer: &mut Writer,
     out: &mut Output,
 ) -> io::Result<()> {
-    let mut more = result.as_ref().map_or_else(json::refusal, |accepted| accepted.plan.to_json());
-    if let Some(line) = line {
-        more["line"] = line.into();
-    }
     match result {
-        Ok(accepted) => out.write_all(writer.options(&accepted.options, &more)),
-        Err(_) => out.json(&more),
+        Ok(Accepted { options, plan }) => {
+            out.write_all(writer.options(options, &plan.to_json(), line))
+        }
+        Err(error) => {
+            let mut refusal = json::refusal(error);
+            line.into_iter().for_each(|line| refusal["line"] = line.into());
+            out.json(&refusal)
+        }
     }
 }
 

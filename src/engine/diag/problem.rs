@@ -99,6 +99,7 @@ impl Problems {
     }
 
     /// Stops drawing on `problems` at the cap, so that a lazy search ends early.
+    #[inline]
     pub(crate) fn extend(&mut self, problems: impl IntoIterator<Item = Problem>) {
         let mut problems = problems.into_iter();
         while let Some(problem) = (!self.is_full()).then(|| problems.next()).flatten() {

@@ -32,11 +32,12 @@ pub(crate) fn for_unknown(table: &Table, dialect: &Dialect, word: &[u8]) -> Opti
     pasted(word).or_else(|| missing_space(table, dialect, word)).or_else(|| {
         let (name, value) = word.split_at(word.find('=').unwrap_or(word.len()));
         let offered = table.rows().filter(|&row| dialect.has(table, row));
-        let names = offered
+        let mut names = Vec::with_capacity(2 * table.options.len());
+        offered
             .map(|row| table.option(row))
             .filter(|info| info.visibility != Visibility::Internal)
-            .flat_map(OptionInfo::spellings);
-        Some(did_you_mean(&format!("{}{value}", nearest(name, names)?)))
+            .for_each(|info| info.spellings().for_each(|name| names.push(name)));
+        Some(did_you_mean(&format!("{}{value}", nearest(name, names.iter().copied())?)))
     })
 }
 
@@ -134,14 +135,23 @@ fn missing_space(table: &Table, dialect: &Dialect, word: &str) -> Option<String>
     })
 }
 
-/// A lower bound on the edit distance, from how often each letter occurs. It rules out most
-/// candidates at a small part of the cost of the distance itself.
-fn fewest_edits(one: &str, other: &str) -> usize {
-    // A letter's two cases share a slot.
-    let mut surplus = [0_isize; 32];
-    one.chars().for_each(|letter| surplus[letter as usize % 32] += 1);
-    other.chars().for_each(|letter| surplus[letter as usize % 32] -= 1);
-    surplus.iter().map(|count| count.unsigned_abs()).sum::<usize>().div_ceil(2)
+/// How often each letter occurs. A letter's two cases are counted together.
+fn letters_of(text: &str) -> [u8; 32] {
+    let mut counts = [0_u8; 32];
+    for letter in text.chars() {
+        let count = &mut counts[letter as usize % 32];
+        *count = count.saturating_add(1);
+    }
+    counts
+}
+
+/// A lower bound on the edit distance, since each letter that one side has too many of takes an
+/// edit. It rules out most candidates at a small part of the cost of the distance itself.
+fn fewest_edits(one: [u8; 32], other: [u8; 32]) -> usize {
+    let surplus = |a: [u8; 32], b: [u8; 32]| -> u16 {
+        a.into_iter().zip(b).map(|(a, b)| u16::from(a.saturating_sub(b))).sum()
+    };
+    surplus(one, other).max(surplus(other, one)).into()
 }
 
 /// The candidate that is `word` with a prefix, or that is the fewest edits from `word`, or else
@@ -163,9 +173,12 @@ pub(crate) fn nearest<'c>(
         return Some(name);
     }
     let bare = |candidate: &str| candidate.trim_start_matches('-').to_ascii_lowercase();
+    let letters = letters_of(&word);
     let scored = |candidate: &'c str| {
         let name = candidate.trim_start_matches('-');
-        if name.len().abs_diff(word.len()) > limit || fewest_edits(&word, name) > limit {
+        if name.len().abs_diff(word.len()) > limit
+            || fewest_edits(letters, letters_of(name)) > limit
+        {
             return None;
         }
         let name = bare(name);

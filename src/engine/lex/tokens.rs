@@ -156,15 +156,21 @@ impl<'a> Reader<'a> {
         (self.words.at, self.words.specials) = (shortcut.at, shortcut.specials);
     }
 
-    /// The next token, if it is simple.
+    /// The next token, if the shortcut can read it.
     #[inline(always)]
-    fn next_simple(&mut self) -> Option<Content<'a>> {
+    fn next_simple(&mut self) -> Option<Token<'a>> {
         let mut shortcut = self.shortcut()?;
         let Simple { spelling, value, start, .. } =
             shortcut.next(self.table, self.dialect, self.words.text)?;
         self.follow(shortcut);
-        self.start = (0, start, 0);
-        Some((TokenKind::Option(spelling), value))
+        let (span, place) =
+            (Span { layer: 0, start, end: shortcut.at }, Place::new(0, start, false));
+        Some(Token { kind: TokenKind::Option(spelling), value, span, place })
+    }
+
+    #[inline(never)]
+    fn next_of_any_kind(&mut self) -> Option<Token<'a>> {
+        self.next_content().map(|content| self.token(content))
     }
 
     /// The span of the latest token.
@@ -341,7 +347,6 @@ impl<'a> Iterator for Reader<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        let content = self.next_simple().or_else(|| self.next_content())?;
-        Some(self.token(content))
+        self.next_simple().or_else(|| self.next_of_any_kind())
     }
 }

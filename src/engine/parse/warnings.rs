@@ -26,13 +26,11 @@ pub(crate) fn find<'p>(
     more: &mut dyn FnMut(&Token<'p>, &mut Problems),
 ) -> Diagnostics {
     let mut earlier = Vec::new();
-    for token in parsed.tokens() {
-        find_overridden(parsed, &token, &mut earlier, &mut found);
-        found.extend(warning_for(parsed, &token));
-        more(&token, &mut found);
-        if found.is_full() {
-            break;
-        }
+    let mut tokens = parsed.tokens();
+    while let (Some(token), false) = (&tokens.next(), found.is_full()) {
+        find_overridden(parsed, token, &mut earlier, &mut found);
+        found.extend(warning_for(parsed, token));
+        more(token, &mut found);
     }
     found.extend(parsed.state.rows(parsed.table, Set::Overruled).filter_map(|row| {
         let cause = origin::implier(parsed, row)?;

@@ -36,7 +36,9 @@ impl<'a> CompilerAdvice<'a> {
         match OptionId::of_row(row) {
             OptionId::Define => decoded(value, |text| {
                 let definition = Definition::read(text);
-                found.extend(self.form(&definition, text, token));
+                if !definition.is_flawless() || text.ends_with(b"??/") {
+                    found.extend(self.form(&definition, text, token));
+                }
                 if found.wants(Code::ReservedName) {
                     found.extend(self.name(&definition, token));
                 }

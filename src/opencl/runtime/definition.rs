@@ -69,6 +69,7 @@ static NEEDS_A_LOOK: [bool; 256] = {
 type Checked = Result<(), &'static str>;
 
 impl<'a> Definition<'a> {
+    #[inline(always)]
     pub(crate) fn read(text: &'a [u8]) -> Self {
         let (name, rest) = text.split_at(identifier_length(text));
         let (after_name, value) = match rest.iter().position(|&byte| byte == b'=') {
@@ -76,7 +77,14 @@ impl<'a> Definition<'a> {
             None => (rest, &b"1"[..]),
         };
         let mut definition = Self { name, parameters: None, value, error: None, faults: 0 };
-        definition.error = definition.check(after_name).err();
+        // Most names and values are ones in which nothing can go wrong.
+        let needs_a_look = value.iter().any(|&byte| NEEDS_A_LOOK[usize::from(byte)]);
+        let has_usual_name = matches!(name, [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..])
+            && name.is_ascii()
+            && name != b"defined";
+        if !has_usual_name || !after_name.is_empty() || needs_a_look {
+            definition = definition.checked(after_name);
+        }
         definition.value = definition.value.trim_ascii();
         definition
     }
@@ -131,6 +139,11 @@ impl<'a> Definition<'a> {
         self.faults |= u32::from(applies) << fault as u32;
     }
 
+    #[inline(never)]
+    fn checked(mut self, after_name: &'a [u8]) -> Self {
+        Self { error: self.check(after_name).err(), ..self }
+    }
+
     fn check(&mut self, mut after_name: &'a [u8]) -> Checked {
         match self.name {
             [] | [b'0'..=b'9', ..] => return Err("it does not start with a macro's name"),
@@ -149,11 +162,6 @@ impl<'a> Definition<'a> {
                 || after_name.starts_with(b"/*")
                 || after_name.starts_with(b"//");
             self.note(Fault::NameRunsIntoValue, !is_apart);
-        }
-        // Most values are numbers and names, in which nothing can go wrong.
-        if after_name.is_empty() && !self.value.iter().any(|&byte| NEEDS_A_LOOK[usize::from(byte)])
-        {
-            return Ok(());
         }
         if let Some(end) = self.value.iter().position(is_line_break) {
             self.value = &self.value[..end];

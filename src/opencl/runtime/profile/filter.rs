@@ -1,6 +1,8 @@
 //! A Bloom filter of names. Nearly every macro has a name that no runtime cares about, and this
 //! says so without a search.
 
+use crate::engine::table::names::sample;
+
 /// The size of a filter, at which 1,500 names give one false hit in a thousand.
 pub(crate) const WORDS: usize = 512;
 
@@ -12,8 +14,8 @@ impl Bits {
     #[inline]
     pub(crate) fn of(name: &[u8]) -> Self {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let mix = |hash: u64, &byte: &u8| (hash.rotate_left(5) ^ u64::from(byte)).wrapping_mul(ODD);
-        let hash = name.iter().fold(0, mix);
+        let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(ODD);
+        let hash = sample(name).into_iter().fold(name.len() as u64, mix);
         let hash = (hash ^ hash >> 32).wrapping_mul(ODD);
         Self([49, 34, 19, 4].map(|shift| (hash >> shift) as usize % (WORDS * 64)))
     }
