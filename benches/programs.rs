@@ -33,7 +33,7 @@ fn main() {
 
     println!("\n| --lines, in lines a second | Summary | --json | check |\n|---|---|---|---|");
     let generated = [
-        ("macros", inputs::macros(1)),
+        ("macros", inputs::many_macros(20_000, 1)),
         ("macros x10", inputs::macros(10)),
         ("flags", inputs::flags(1)),
         ("quoted", inputs::quoted(1)),
@@ -42,11 +42,14 @@ fn main() {
     let generated = generated.map(|(name, strings)| (name.to_owned(), strings));
     for (name, strings) in inputs::from_files().into_iter().chain(generated) {
         // `check` remembers its work, so copies of the lines would flatter it.
-        let cells = [(&[][..], 100), (&["--json"], 20), (&["check"], 1)].map(|(flags, copies)| {
-            let path = write(folder.path(), "lines", &(strings.join("\n") + "\n").repeat(copies));
-            let [time] = medians(5, [&mut || optdump(&[flags, &["--lines", &path]].concat())]);
-            format!("{:.0}", (strings.len() * copies) as f64 / time.as_secs_f64())
-        });
+        let cells =
+            [(&[][..], 100_000), (&["--json"], 20_000), (&["check"], 1)].map(|(flags, lines)| {
+                let copies = usize::div_ceil(lines, strings.len());
+                let path =
+                    write(folder.path(), "lines", &(strings.join("\n") + "\n").repeat(copies));
+                let [time] = medians(5, [&mut || optdump(&[flags, &["--lines", &path]].concat())]);
+                format!("{:.0}", (strings.len() * copies) as f64 / time.as_secs_f64())
+            });
         println!("| {name} | {} |", cells.join(" | "));
     }
 
@@ -59,7 +62,7 @@ fn main() {
             (write(folder.path(), "small", small), write(folder.path(), "large", &large));
         let cells = ["--json", "check"].map(|mode| {
             let run = |path: &str| optdump(&[mode, "--file", path]);
-            let [small, large] = medians(5, [&mut || run(&small), &mut || run(&large)]);
+            let [small, large] = medians(1, [&mut || run(&small), &mut || run(&large)]);
             format!("{large:.0?} | {:.1}x", large.div_duration_f64(small))
         });
         println!("| {name} | {} |", cells.join(" | "));

@@ -73,21 +73,30 @@ fn definition(rng: &mut Rng) -> String {
     }
 }
 
-fn strings(words: impl Fn(&mut Rng) -> usize, word: impl Fn(&mut Rng) -> String) -> Vec<String> {
+fn strings(
+    count: usize,
+    words: impl Fn(&mut Rng) -> usize,
+    word: impl Fn(&mut Rng) -> String,
+) -> Vec<String> {
     let rng = &mut Rng::with_seed(1);
-    (0..COUNT).map(|_| (0..words(rng)).map(|_| word(rng)).collect::<Vec<_>>().join(" ")).collect()
+    let string = |_| (0..words(rng)).map(|_| word(rng)).collect::<Vec<_>>().join(" ");
+    (0..count).map(string).collect()
 }
 
 /// As image and signal libraries write them: about 15 macros, times `scale`, and a rare flag.
 pub fn macros(scale: usize) -> Vec<String> {
+    many_macros(COUNT, scale)
+}
+
+pub fn many_macros(count: usize, scale: usize) -> Vec<String> {
     let word =
         |rng: &mut Rng| if rng.u8(..50) == 0 { pick(rng, FLAGS).into() } else { definition(rng) };
-    strings(|rng| rng.usize(5..26) * scale, word)
+    strings(count, |rng| rng.usize(5..26) * scale, word)
 }
 
 /// Four or five mixed options, times `scale`.
 pub fn flags(scale: usize) -> Vec<String> {
-    strings(|rng| rng.usize(4..6) * scale, |rng| pick(rng, FLAGS).into())
+    strings(COUNT, |rng| rng.usize(4..6) * scale, |rng| pick(rng, FLAGS).into())
 }
 
 /// Values with spaces, which runtimes disagree about.
@@ -97,7 +106,7 @@ pub fn quoted(scale: usize) -> Vec<String> {
         1 => format!("-D{}=\"unsigned {}\"", pick(rng, NAMES), pick(rng, VALUES)),
         _ => definition(rng),
     };
-    strings(|rng| rng.usize(4..6) * scale, word)
+    strings(COUNT, |rng| rng.usize(4..6) * scale, word)
 }
 
 /// Mixed options, of which the last has lost a letter.
@@ -121,7 +130,7 @@ pub fn translator(scale: usize) -> Vec<String> {
         "--spirv-ext=-all,+SPV_KHR_linkonce_odr,+SPV_INTEL_subgroups",
         "--spirv-preserve-auxdata",
     ];
-    strings(|_| 4 * scale, |rng| pick(rng, words).into())
+    strings(COUNT, |_| 4 * scale, |rng| pick(rng, words).into())
 }
 
 /// The name and the lines of each file that `CLOPTS_BENCH_FILE` lists.

@@ -139,9 +139,11 @@ impl<'a> Checker<'a> {
         });
         let all = report.verdicts.iter().chain(&report.advice);
         let failing = all.filter(|(_, verdict)| self.translates && *verdict != Verdict::Accepted);
-        let translator = Translator::new().stage(stage);
-        report.translations =
-            failing.map(|&(runtime, _)| (runtime, translator.translate(text, runtime))).collect();
+        let failing: Vec<_> = failing.map(|&(runtime, _)| runtime).collect();
+        if !failing.is_empty() {
+            let translations = Translator::new().stage(stage).translate_each(text, &failing);
+            report.translations = failing.into_iter().zip(translations).collect();
+        }
         report
     }
 

@@ -13,6 +13,9 @@ use crate::engine::table::Table;
 use crate::engine::table::grammar::ValueFault;
 use crate::engine::table::row::{Attributes, Kind, OptionInfo};
 
+/// How many bytes after a stray word are taken into the hint that joins it to its option.
+const MOST_REJOINED: usize = 200;
+
 /// The error for a token that is not an option with a value in its proper place.
 #[cold]
 pub(crate) fn malformed(
@@ -82,6 +85,8 @@ fn rejoin(
         match (token.kind == TokenKind::Stray, token.span.start < stray.start) {
             (false, true) => owner = Some(token),
             (false, false) => break,
+            // A hint is cut short before this, and each word of a long run would search all of it.
+            (true, _) if token.span.start > stray.end + MOST_REJOINED => break,
             (true, _) => end = token.span.end,
         }
     }

@@ -104,18 +104,46 @@ impl Translator {
         text: impl AsRef<[u8]>,
         to: Runtime,
     ) -> Result<Translation, NoTranslation> {
-        let text = text.as_ref();
+        self.translate_each(text.as_ref(), &[to]).remove(0)
+    }
+
+    /// The same for each of several runtimes, working out only once what was meant.
+    pub(super) fn translate_each(
+        self,
+        text: &[u8],
+        runtimes: &[Runtime],
+    ) -> Vec<Result<Translation, NoTranslation>> {
         if let Some(mended) = self.rejoined(text) {
-            return self.translate(mended, to).map(Translation::after_rejoining);
+            let outcomes = self.translate_each(&mended, runtimes).into_iter();
+            return outcomes.map(|outcome| outcome.map(Translation::after_rejoining)).collect();
         }
-        let (meant, guess) = self.meaning(text, to)?;
-        let mut translation = match verdict(self.parser().runtime(to), text, Some(&meant)) {
-            Verdict::Accepted => Translation { text: text.into(), ..Translation::default() },
-            _ => Search::new(self.stage, &[to]).translate(text, Item::all_of(text, &meant))?,
+        let meaning = self.meaning(text);
+        // Where the default reading refuses the string, a runtime that takes it is believed.
+        let is_in_doubt = self.written_for.is_none() && !matches!(meaning, Ok((_, None)));
+        let translate = |&to: &Runtime| {
+            if is_in_doubt && let Some(own) = whole_reading(self.parser().runtime(to), text) {
+                return self.translate_as(text, &own, to);
+            }
+            let (meant, guess) = meaning.as_ref().map_err(Clone::clone)?;
+            let mut translation = self.translate_as(text, meant, to)?;
+            let note = |runtime| format!("{runtime}'s reading is taken as what was meant");
+            translation.notes.extend(guess.map(note));
+            Ok(translation)
         };
-        let guess = guess.filter(|&runtime| runtime != to);
-        let guess = guess.map(|runtime| format!("{runtime}'s reading is taken as what was meant"));
-        translation.notes.extend(guess.into_iter().chain(self.language_note(&meant, to)));
+        runtimes.iter().map(translate).collect()
+    }
+
+    fn translate_as(
+        self,
+        text: &[u8],
+        meant: &Options<'_>,
+        to: Runtime,
+    ) -> Result<Translation, NoTranslation> {
+        let mut translation = match verdict(self.parser().runtime(to), text, Some(meant)) {
+            Verdict::Accepted => Translation { text: text.into(), ..Translation::default() },
+            _ => Search::new(self.stage, &[to]).translate(text, Item::all_of(text, meant))?,
+        };
+        translation.notes.extend(self.language_note(meant, to));
         Ok(translation)
     }
 
@@ -150,11 +178,7 @@ impl Translator {
 
     /// What was meant. If the default reading refuses the string, that is what the runtimes that
     /// accept it agree on, and one of them is returned too.
-    fn meaning(
-        self,
-        text: &[u8],
-        to: Runtime,
-    ) -> Result<(Options<'_>, Option<Runtime>), NoTranslation> {
+    fn meaning(self, text: &[u8]) -> Result<(Options<'_>, Option<Runtime>), NoTranslation> {
         let cause = match self.author().parse_bytes(text) {
             Ok(meant) => return Ok((meant, None)),
             Err(error) => error.diagnostics()[0].to_string(),
@@ -163,9 +187,6 @@ impl Translator {
             return Err(NoTranslation(format!("the string is wrong on {author} too: {cause}")));
         }
         let read = |runtime| Some((whole_reading(self.parser().runtime(runtime), text)?, runtime));
-        if let Some((meant, _)) = read(to) {
-            return Ok((meant, Some(to)));
-        }
         let mut readings = Runtime::MEASURED.iter().copied().filter_map(read);
         let Some((meant, first)) = readings.next() else {
             return Err(NoTranslation(format!("the string is wrong in itself: {cause}")));

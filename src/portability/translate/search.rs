@@ -9,8 +9,7 @@ use bstr::ByteSlice;
 
 use super::item::{Item, with_meaning};
 use super::{Change, NoTranslation, Omission, Translation, spellings};
-use crate::engine::{Code, Diagnostic, Input, Quoted};
-use crate::opencl::runtime::judge::is_plain;
+use crate::engine::{Code, Diagnostic, Quoted};
 use crate::opencl::runtime::ordinary::Sieve;
 use crate::portability::verdict::verdict;
 use crate::portability::{Runtime, Verdict};
@@ -69,11 +68,13 @@ impl<'a> Search<'a> {
             let spelling = match self.objection_to(&item, &item.written) {
                 None => Ok(item.written.clone()),
                 Some(_) if item.is_idle() => Err(Omission::NoEffect),
-                Some(objection) => match (self.respell(&item), item.omission(self.stage)) {
-                    (Some(spelling), _) => Ok(spelling),
-                    (None, Some(omission)) => Err(omission),
-                    (None, None) => return Err(self.give_up(&item, objection)),
-                },
+                Some(objection) => {
+                    match (self.respell(&item, Some(&item.written)), item.omission(self.stage)) {
+                        (Some(spelling), _) => Ok(spelling),
+                        (None, Some(omission)) => Err(omission),
+                        (None, None) => return Err(self.give_up(&item, objection)),
+                    }
+                }
             };
             choices.push(Choice { item, spelling });
         }
@@ -97,7 +98,7 @@ impl<'a> Search<'a> {
     pub(super) fn safest(&self, text: &[u8], items: Vec<Item>) -> Translation {
         let general = Vec::from_iter(separators(text, &items));
         let choose = |item: Item| {
-            let spelling = match (self.respell(&item), item.omission(self.stage)) {
+            let spelling = match (self.respell(&item, None), item.omission(self.stage)) {
                 (None, Some(omission)) => Err(omission),
                 (spelling, _) => Ok(spelling.unwrap_or_else(|| item.written.clone())),
             };
@@ -116,8 +117,9 @@ impl<'a> Search<'a> {
         items.into_iter().flat_map(split).collect()
     }
 
-    fn respell(&self, item: &Item) -> Option<Vec<u8>> {
-        let mut spellings = spellings::of(item).into_iter();
+    /// The first spelling that works. `failed` is one that need not be tried again.
+    fn respell(&self, item: &Item, failed: Option<&Vec<u8>>) -> Option<Vec<u8>> {
+        let mut spellings = spellings::of(item).into_iter().filter(|one| Some(one) != failed);
         spellings.find(|spelling| self.objection_to(item, spelling).is_none())
     }
 
@@ -184,8 +186,7 @@ impl<'a> Search<'a> {
         let (Some(sieve), Some(value)) = (&self.sieve, &item.value) else { return false };
         matches!(spelling.strip_suffix(&value[..]), Some(b"-D" | b"-D "))
             && item.option == Some(OptionId::Define)
-            && !value.contains(&b' ')
-            && is_plain(&Input::bytes(value))
+            && spellings::is_plain_word(value)
             && sieve.is_ordinary(value)
     }
 

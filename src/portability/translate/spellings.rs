@@ -3,7 +3,8 @@
 use bstr::ByteSlice;
 
 use super::item::{Item, with_meaning};
-use crate::engine::Kind;
+use crate::engine::{Input, Kind};
+use crate::opencl::runtime::judge::is_plain;
 use crate::standard::preprocessor::intended_directory;
 
 const QUOTINGS: usize = 6;
@@ -26,8 +27,10 @@ pub(super) fn of(item: &Item) -> Vec<Vec<u8>> {
     let is_joinable = info.separator() == " " && matches!(info.kind, Kind::Macro | Kind::Path);
     let separators = [info.separator()].into_iter().chain(is_joinable.then_some(""));
     let quotings: Vec<_> = values.iter().map(|value| quotings(value)).collect();
+    // Quotes cannot help a value that has nothing to protect.
+    let ways = if is_plain_word(value) { 1 } else { QUOTINGS };
     let quoted: Vec<_> =
-        (0..QUOTINGS).flat_map(|way| quotings.iter().map(move |ways| &ways[way])).collect();
+        (0..ways).flat_map(|way| quotings.iter().map(move |ways| &ways[way])).collect();
     let spelled = separators.flat_map(|separator| {
         quoted.iter().map(move |value| [info.name.as_bytes(), separator.as_bytes(), value].concat())
     });
@@ -35,6 +38,11 @@ pub(super) fn of(item: &Item) -> Vec<Vec<u8>> {
         Kind::Macro | Kind::Path => spelled.chain(canonical).collect(),
         _ => canonical.into_iter().chain(spelled).collect(),
     }
+}
+
+/// Whether every runtime reads the text as one word, just as it is.
+pub(super) fn is_plain_word(text: &[u8]) -> bool {
+    !text.contains(&b' ') && is_plain(&Input::bytes(text))
 }
 
 fn quotings(value: &[u8]) -> [Vec<u8>; QUOTINGS] {
