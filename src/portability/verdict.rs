@@ -1,6 +1,6 @@
 //! Compares one runtime's reading of a string with what was meant.
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 
 use crate::engine::{Code, TokenKind};
 use crate::standard::Subject;
@@ -51,8 +51,7 @@ pub(super) fn verdict(parser: Parser, text: &[u8], meant: Option<&Options<'_>>) 
     // Nearly always the words are the same, and comparing them is far cheaper than a diff. Only a
     // backslash, or its trigraph, can make the same words mean something else.
     let may_differ = |meant: &&Options<'_>| {
-        text.contains(&b'\\')
-            || text.contains_str("??/")
+        memchr::memchr2(b'\\', b'?', text).is_some()
             || !read.parsed().tokens().reads_like(meant.parsed().tokens())
     };
     let mut differences = meant

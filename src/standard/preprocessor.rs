@@ -75,6 +75,7 @@ impl Macro {
 
     /// Reads what follows the name as clang does: the first `=` becomes a blank, and the value
     /// ends at a line break. Returns the parameters and the body.
+    #[inline]
     pub(crate) fn parts(after_name: &[u8]) -> (&[u8], Cow<'_, [u8]>) {
         let mut halves = after_name.splitn(2, |&byte| byte == b'=');
         let (head, value) = (halves.next().unwrap_or_default(), halves.next().unwrap_or(b"1"));

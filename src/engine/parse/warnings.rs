@@ -28,7 +28,9 @@ pub(crate) fn find<'p>(
     let mut earlier = Vec::new();
     let mut tokens = parsed.tokens();
     while let (Some(token), false) = (&tokens.next(), found.is_full()) {
-        find_overridden(parsed, token, &mut earlier, &mut found);
+        if parsed.state.seen.contains(Attributes::STORED) {
+            find_overridden(parsed, token, &mut earlier, &mut found);
+        }
         found.extend(warning_for(parsed, token));
         more(token, &mut found);
     }

@@ -22,7 +22,7 @@ pub(crate) struct Collision {
 
 impl Runtime {
     /// Whether some measured runtime may have a use for a name. It errs towards `true`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn any_uses(name: impl AsRef<[u8]>) -> bool {
         static ALL: LazyLock<[u64; filter::WORDS]> =
             LazyLock::new(|| Profile::joint_filter(Runtime::ALL.iter().map(|one| one.profile())));

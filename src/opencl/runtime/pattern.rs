@@ -81,8 +81,8 @@ impl Fit {
 }
 
 impl Words<'_> {
-    #[inline]
-    pub(crate) fn fit(self, pattern: &str) -> Option<Fit> {
+    #[inline(always)]
+    pub(crate) fn fit(&self, pattern: &str) -> Option<Fit> {
         // Up to a pattern's last byte, it and a word that fits start alike. Comparing the last
         // byte of that start rules out nearly all of a profile's patterns.
         let shared = self.first.len().min(pattern.len().saturating_sub(1));
@@ -90,7 +90,8 @@ impl Words<'_> {
         if differs { None } else { self.fit_in_full(pattern) }
     }
 
-    fn fit_in_full(self, pattern: &str) -> Option<Fit> {
+    #[inline(never)]
+    fn fit_in_full(&self, pattern: &str) -> Option<Fit> {
         if pattern == "*" && self.first.starts_with(b"-") {
             return None;
         }
