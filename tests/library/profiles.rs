@@ -41,6 +41,7 @@ fn words_that_only_the_runtime_knows_are_in_the_key() {
 fn a_file_is_read_as_people_save_it() {
     let saved = format!("\u{feff}\r\n  {}  \r\n\r\n", ACME.replace('\n', " \r\n"));
     assert_eq!(Runtime::from_profile(&saved), Ok(acme()));
+    assert_eq!(Runtime::from_profile(&saved.replace("\r\n", "\r")), Ok(acme()));
 }
 
 #[test]

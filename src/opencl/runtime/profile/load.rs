@@ -62,7 +62,7 @@ pub(crate) fn load(text: &str, is_option: fn(&str) -> bool) -> Result<Profile, P
     if text.len() > MAX_BYTES {
         return Err(ProfileError::new("a profile cannot be larger than 1 MiB"));
     }
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     if text.trim().is_empty() {
         return Err(ProfileError::new("the profile is empty"));
     }
