@@ -145,11 +145,14 @@ pub(crate) struct FrontendItems {
     compiler: Compiler,
 }
 
+/// What follows the name in a macro's definition, or `None` for a macro that is undefined.
+type AfterName<'a> = Option<Cow<'a, [u8]>>;
+
 /// A [`Preprocessor`] that borrows its text, which is far cheaper to make.
 #[derive(Default)]
 pub(crate) struct Outline<'a> {
-    /// Each macro in the order of the names, with what follows the name in its last definition.
-    pub macros: Vec<(&'a [u8], Option<Cow<'a, [u8]>>)>,
+    /// Each macro's name, in order, with its last definition.
+    pub macros: Vec<(&'a [u8], AfterName<'a>)>,
     /// Whether some definition or `-U` is not among those.
     pub has_replaced_macros: bool,
     pub directories: Vec<&'a [u8]>,
