@@ -3,10 +3,11 @@
 #![allow(dead_code, reason = "each fuzz target uses a part")]
 
 use clopts::device::{Device, Job, Product, Toolchain};
-use clopts::engine::{Code, Diagnostics};
+use clopts::engine::Diagnostics;
 use clopts::portability::{self, Runtime, Verdict};
 use clopts::{
-    Bucket, Compare, Difference, OptionId, Options, Parser, Stage, Subject, Unknown, Value, spirv,
+    Bucket, Compare, Difference, Error, Layer, Options, Parser, Stage, Subject, Unknown, Value,
+    spirv,
 };
 
 fn values(options: &Options<'_>) -> Vec<Option<Value<'static>>> {
@@ -70,37 +71,25 @@ pub fn check_string(text: &(impl AsRef<[u8]> + ?Sized)) {
             Err(error) => assert_sound(error.diagnostics(), text),
         }
     }
-    assert_shortcut_agrees(text);
+    [build, lenient].into_iter().for_each(|parser| assert_shortcut_agrees(parser, text));
 }
 
-/// A link's rules must see every token, so the general reader reads them all. It must find the
-/// same faults as the shortcut, and after an unknown word, which makes a walk read each token
-/// again, it must find the same items.
-fn assert_shortcut_agrees(text: &[u8]) {
-    let fast = Parser::new().parse_bytes(text);
-    let general = Parser::new().stage(Stage::Link).parse_bytes(text);
-    let is_about_stage = |code| matches!(code, Code::WrongStage | Code::Conflict);
-    if let (Ok(_), Err(error)) = (&fast, &general) {
-        assert!(error.diagnostics().iter().all(|found| is_about_stage(found.code)), "{error}");
+/// Only the general reader reads a layer, so a string must mean the same as a layer.
+fn assert_shortcut_agrees(parser: Parser, text: &[u8]) {
+    let layers = [Layer { name: "layer".into(), text: text.into() }];
+    let codes = |error: &Error| error.diagnostics().iter().map(|it| it.code).collect::<Vec<_>>();
+    let (fast, general) = (parser.parse_bytes(text), parser.parse_byte_layers(b"", &layers));
+    assert_eq!(fast.as_ref().err().map(codes), general.as_ref().err().map(codes));
+    let (Ok(fast), Ok(general)) = (fast, general) else { return };
+    assert_eq!(values(&fast), values(&general));
+    assert_eq!(fast.canonical_bytes(), general.canonical_bytes());
+    for &bucket in Bucket::ALL {
+        // `for_each` has a way of its own through a bucket, which `next` does not take.
+        let (mut folded, mut stepped) = (Vec::new(), general.bucket(bucket));
+        fast.bucket(bucket).for_each(|argument| folded.push(Vec::from(argument)));
+        assert!(folded.iter().all(|word| stepped.next().map(Vec::from).as_ref() == Some(word)));
+        assert!(stepped.next().is_none());
     }
-    let Ok(fast) = fast else { return };
-    let marked = [b"-unknown ", text].concat();
-    let general = Parser::new().unknown(Unknown::HandBack).parse_bytes(&marked).unwrap();
-    let [mut ours, mut theirs] = [&fast, &general].map(|options| {
-        let arguments: Vec<Vec<u8>> = options.bucket(Bucket::Frontend).map(Vec::from).collect();
-        let mut folded = Vec::new();
-        options.bucket(Bucket::Frontend).for_each(|argument| folded.push(Vec::from(argument)));
-        assert_eq!(folded, arguments);
-        arguments
-    });
-    // With no setting in the bucket, nothing is read again; so the canonical form is compared too.
-    let reread = general.canonical_bytes().unwrap();
-    let reread = Parser::new().unknown(Unknown::Warn).parse_bytes(&reread).unwrap();
-    assert!(reread.each_value(OptionId::Define).eq(fast.each_value(OptionId::Define)));
-    assert!(reread.each_value(OptionId::Include).eq(fast.each_value(OptionId::Include)));
-    ours.sort();
-    theirs.sort();
-    assert_eq!(ours, theirs);
 }
 
 /// Split words survive the round trip, unless they mix quotes as no string can.
