@@ -382,6 +382,7 @@ fn a_value_that_only_a_runtime_knows_is_not_lost() {
         (Runtime::Amd, "-frontend=gcc"),
         (Runtime::Rusticl, "-Ofast"),
         (Runtime::Rusticl, "-x cl"),
+        (Runtime::Rusticl, "-Wb,-print-after-all"),
         (Runtime::Nvidia, "-cl-nv-maxrregcount=x"),
     ] {
         let read = Parser::new().runtime(runtime).parse(text).unwrap();
