@@ -226,10 +226,9 @@ mod tests {
 
     #[test]
     fn the_skeleton_gives_the_report_of_the_whole_string() {
-        let words: Vec<_> = "-DA=1,-D BB,-DC=x-1,-D  DD=2,-DE,-DM_PI=3,-DF(x)=#y,-UA,-O2,-Werror,-w, ,\
-            -I inc,-I -w,-Dp/q,-cl-std=CL2.0,-cl-std=CL9,-fbin-source,-x clc++,-Wall,-create-library"
-            .split(',')
-            .collect();
+        let words = "-DA=1,-D BB,-DC=x-1,-D  DD=2,-DE,-DM_PI=3,-DF(x)=#y,-DT=??/,-Dp/q,-UA, ,-O2,\
+            -Werror,-Wall,-w,-I inc,-I -w,-cl-std=CL2.0,-cl-std=CL9,-x clc++,-create-library";
+        let words: Vec<_> = words.split(',').collect();
         let (required, advisory) = Runtime::ALL.split_at(Runtime::CURRENT.len());
         let checker = Checker::new(required).advised_by(advisory).with_translations();
         let (mut rng, mut shortened) = (fastrand::Rng::with_seed(1), 0);

@@ -51,6 +51,8 @@ impl<'a> Skeleton<'a> {
                     copied = range.end;
                     continue;
                 }
+                // This trigraph makes a definition swallow the next one.
+                OptionId::Define if value.ends_with(b"??/") => return None,
                 OptionId::Undefine | OptionId::FrontendArg => return None,
                 OptionId::Define | OptionId::Warning | OptionId::WarningsAsErrors => {
                     names_matter = true;

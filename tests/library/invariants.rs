@@ -127,6 +127,8 @@ fn assert_round_trip_from(parser: Parser, runtime: Runtime, text: &str) {
 pub fn check_runtimes(text: &str) {
     for (stage, runtimes) in [(Stage::Build, Runtime::CURRENT), (Stage::Link, Runtime::ALL)] {
         let report = portability::check(text, stage, runtimes);
+        // Nothing in it may speak of what stands in for the string's ordinary definitions.
+        assert!(text.contains("clopts_run") || !format!("{report:?}").contains("clopts_run"));
         // The cheap path must not call a string portable that some runtime refuses.
         if portability::Checker::new(runtimes).is_portable(text.as_bytes(), stage) {
             let reads = |&runtime| Parser::new().stage(stage).runtime(runtime).parse(text).is_ok();

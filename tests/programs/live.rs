@@ -1,6 +1,6 @@
 //! `optdump check`, and the commands that ask the installed runtimes.
 
-use crate::{Folder, OPTDUMP, Run, optdump};
+use crate::{Folder, OPTDUMP, Run, blocks, optdump};
 
 const ACME: &str = include_str!("../data/profile.ron");
 
@@ -119,14 +119,17 @@ fn check_live_shows_what_pocl_does_and_where_a_profile_is_wrong() {
 #[ignore = "needs Debian's oclgrind"]
 fn oclgrind_is_learned_from_scratch() {
     let folder = Folder::with(&[("icd/oclgrind.icd", "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n")]);
-    let mut command = folder.command(OPTDUMP);
-    command.env("OCL_ICD_VENDORS", "icd");
-    Run::of(command.args(["learn", "--output", "new.ron", "--seed", "2027", "--strings", "500"]))
-        .succeeds();
-    let learned = clopts::portability::Runtime::from_profile_file(folder.0.path().join("new.ron"));
+    folder.write("options.txt", "-DN=4\n");
+    let [recipe] = &blocks("docs/profiles.md", "sh")[..] else { panic!("a recipe is untested") };
+    let recipe = recipe.replace("learn ", "learn --seed 2027 --strings 500 ");
+    let script = format!("optdump() {{ \"$OPTDUMP\" \"$@\"; }}; {recipe}");
+    let mut shell = folder.command("sh");
+    shell.env("OCL_ICD_VENDORS", "icd").env("OPTDUMP", OPTDUMP).args(["-ec", &script]);
+    assert!(Run::of(&mut shell).succeeds().stdout.ends_with("1 of 1 strings are portable\n"));
+    let learned = clopts::portability::Runtime::from_profile_file(folder.0.path().join("mali.ron"));
     let (agreed, strings) = learned.unwrap().score().unwrap();
     assert!(strings == 500 && agreed >= 495, "{agreed} of {strings}");
     let report =
-        folder.run(OPTDUMP, &["check", "--json", "--runtime", "new.ron", "-DA word"]).json();
-    assert_eq!(report["runtimes"]["new.ron"]["crashes"], true);
+        folder.run(OPTDUMP, &["check", "--json", "--runtime", "mali.ron", "-DA word"]).json();
+    assert_eq!(report["runtimes"]["mali.ron"]["crashes"], true);
 }
