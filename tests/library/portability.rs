@@ -413,3 +413,9 @@ fn on_intels_gpus_a_backslash_escapes_a_single_quote() {
     assert!(is_taken("-I o'neil -zork") && is_taken(r"-DC='\\' -zork"));
     assert!(!is_taken(r"-I o\'neil -zork") && !is_taken(r"-I 'k\\' -I 'aa bb' -w"));
 }
+
+#[test]
+fn a_malformed_macro_that_a_link_ignores_is_no_part_of_the_result() {
+    let parser = Parser::new().stage(Stage::Link).runtime(Runtime::Rusticl);
+    assert_eq!(parser.parse("-g -D 1X -Wall").unwrap().canonical().unwrap(), "-g -Wall");
+}

@@ -1,10 +1,10 @@
 //! Walks the occurrences of options in the order written.
 
-use std::slice;
+use std::{iter, slice};
 
 use super::marks::Mark;
 use super::parsed::Parsed;
-use super::raw::Raw;
+use super::raw::{self, Raw};
 use crate::engine::lex::scan::Specials;
 use crate::engine::lex::shortcut::{Shortcut, Simple};
 use crate::engine::lex::text::Text;
@@ -158,8 +158,16 @@ impl<'a> Occurrences<'a> {
 #[inline(never)]
 fn read_at<'a>(parsed: &'a Parsed<'a>, place: Place) -> Option<(Occurrence<'a>, Place)> {
     let mut reader = parsed.tokens_from(place);
-    let (kind, text) = reader.next_content()?;
-    Some(((kind.row(), text), reader.next_place()))
+    // A lenient reading may have passed over a malformed value, which is then no part of the result.
+    let was_passed_over = |&(row, text): &Occurrence<'_>| {
+        let check =
+            |(row, text)| raw::check(parsed.table.option(row), parsed.table.syntax, true, text);
+        parsed.dialect.is_lenient && row.zip(text).is_some_and(|option| check(option).is_err())
+    };
+    let mut occurrences =
+        iter::from_fn(|| reader.next_content().map(|(kind, text)| (kind.row(), text)));
+    let occurrence = occurrences.find(|occurrence| !was_passed_over(occurrence))?;
+    Some((occurrence, reader.next_place()))
 }
 
 /// The value of each occurrence of an option that accumulates.
@@ -176,7 +184,7 @@ pub(crate) fn occurrences<'a>(
     let has_any = info.has(Attributes::ACCUMULATES) && parsed.is_given(row);
     let mut cursor =
         if has_any { Occurrences::of_items(parsed) } else { Occurrences::none(parsed) };
-    std::iter::from_fn(move || cursor.next(|found| found == Some(row)))
+    iter::from_fn(move || cursor.next(|found| found == Some(row)))
         .map(move |(_, text)| Some(Raw::of(info, parsed.table.syntax, text)?.into_value(info)))
 }
 
