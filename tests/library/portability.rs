@@ -382,7 +382,6 @@ fn a_value_that_only_a_runtime_knows_is_not_lost() {
         (Runtime::Amd, "-frontend=gcc"),
         (Runtime::Rusticl, "-Ofast"),
         (Runtime::Rusticl, "-x cl"),
-        (Runtime::Rusticl, "-Wb,-print-after-all"),
         (Runtime::Nvidia, "-cl-nv-maxrregcount=x"),
     ] {
         let read = Parser::new().runtime(runtime).parse(text).unwrap();
@@ -415,7 +414,7 @@ fn on_intels_gpus_a_backslash_escapes_a_single_quote() {
 }
 
 #[test]
-fn a_malformed_macro_that_a_link_ignores_is_no_part_of_the_result() {
+fn a_malformed_value_that_a_runtime_ignores_is_no_part_of_the_result() {
     let parser = Parser::new().stage(Stage::Link).runtime(Runtime::Rusticl);
-    assert_eq!(parser.parse("-g -D 1X -Wall").unwrap().canonical().unwrap(), "-g -Wall");
+    assert_eq!(parser.parse("-g -D 1X -Wh,- -Wall").unwrap().canonical().unwrap(), "-g -Wall");
 }

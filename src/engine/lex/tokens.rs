@@ -243,17 +243,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether the option that `word` names has a valid keyword, number or name where it needs one.
+    /// Whether the option that `word` names has a keyword or a number where it needs one.
     fn has_valid_value(&self, found: Found, word: &[u8]) -> bool {
         let Found::Name { spelling, equals, .. } = found else { return true };
         let (info, rest) = (self.table.option(spelling.row), &word[found.length()..]);
         let is_valid = |value| grammar::evaluate(info, self.table.syntax, value).is_ok();
-        let is_checked = matches!(Role::of(&info.kind), Role::Keyword | Role::Name)
-            && !info.has(Attributes::COMMAS);
+        let is_keyword = Role::of(&info.kind) == Role::Keyword && !info.has(Attributes::COMMAS);
         match info.value_place(equals, !rest.is_empty()) {
             ValuePlace::Wrong => false,
-            ValuePlace::Rest if is_checked => is_valid(rest),
-            ValuePlace::NextWord if is_checked => match self.words.clone().next() {
+            ValuePlace::Rest if is_keyword => is_valid(rest),
+            ValuePlace::NextWord if is_keyword => match self.words.clone().next() {
                 Word::Plain(value) => is_valid(value),
                 Word::Encoded => true,
                 Word::End => false,
