@@ -41,7 +41,7 @@ impl<'a> Rewriter<'a> {
         let stage = self.meant.stage();
         let words = self.options.iter_mut().map(|option| option.choose(runtimes, stage));
         let text = words.collect::<Result<Vec<_>, _>>()?.join(&b' ');
-        #[expect(clippy::mutable_key_type, reason = "a runtime is hashed by its identity")]
+        #[allow(clippy::mutable_key_type, reason = "a runtime is hashed by its identity")]
         let known = self.objections.entry(text.clone()).or_default();
         let found = runtimes.iter().find_map(|&runtime| {
             let judge = || objection(runtime, stage, &text, self.meant);
