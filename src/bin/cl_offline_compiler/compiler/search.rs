@@ -11,12 +11,20 @@ use crate::pipeline::{Cause, Run};
 /// `opencl-c.h` declares them all.
 const VENDORS: [&str; 3] = ["'intel_", "'amd_", "'arm_"];
 
+/// The errors for a call that fits no declaration. Without the full header, a program's own
+/// overload of a name such as `dot` hides the built-in functions of that name.
+const MISFITS: [&str; 3] =
+    ["arguments to function call", "no matching function", "to parameter of"];
+
 impl Attempt<'_> {
     /// A way to compile the kernel that clang accepts. If there is none, `failed` may be replaced
     /// by a run whose errors say more.
     pub(super) fn with_what_it_lacks(&self, failed: &mut Run) -> Result<Option<Self>> {
         let mut attempt = self.clone();
-        if failed.errors().any(|error| VENDORS.iter().any(|start| error.contains(start))) {
+        if failed
+            .errors()
+            .any(|error| VENDORS.iter().chain(&MISFITS).any(|sign| error.contains(sign)))
+        {
             attempt.variant.full_header = true;
             let run = attempt.check_syntax()?;
             if !run.failed_by(Cause::Source) {
