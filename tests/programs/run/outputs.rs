@@ -57,7 +57,7 @@ fn a_dump_is_compiled_from_any_directory_with_its_headers() {
     compiler.args(["--cache-dir=.", "--cl-device-info=device.txt", "--mode=spir-v"]);
     assert_says(&Run::of(&mut compiler).succeeds().stderr, &["1 compiled"]);
     let mut files = fs::read_dir(bench.path("cache")).unwrap().map(|file| file.unwrap().path());
-    let module = files.find(|path| path.extension().unwrap() == "spv64").unwrap();
+    let module = files.find(|path| path.extension() == Some("spv64".as_ref())).unwrap();
     assert_eq!(fs::read_to_string(module.with_extension("cl")).unwrap(), source);
     let run = bench.watch(&[], &["il", module.to_str().unwrap(), "build", "", "run"]);
     assert_eq!(run.stdout, "build 0\nvalue 111\n");
