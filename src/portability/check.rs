@@ -96,10 +96,10 @@ impl<'a> Checker<'a> {
 
     /// The same as [`Report::is_portable`], but faster to find out.
     pub fn is_portable(&self, text: &[u8], stage: Stage) -> bool {
-        let judge = |text| self.judge(text, stage, |_, _| {});
+        let judge = |text: &[u8]| self.judge(text, stage, |_, _| {});
         let by_skeleton = self.skeleton(text, stage).and_then(|Skeleton { text, .. }| {
             self.portable.get(&text, stage, || {
-                let report = self.judge(&text, stage, |_, _| {});
+                let report = judge(&text);
                 report.rejoined.is_none().then(|| report.is_portable())
             })
         });

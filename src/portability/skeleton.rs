@@ -85,6 +85,9 @@ impl<'a> Skeleton<'a> {
     /// Turns the report on the skeleton into that on the original. There is none if a value had
     /// fallen apart at its spaces, since the definitions may be pieces of it.
     pub(super) fn restore(&self, mut report: Report) -> Option<Report> {
+        if report.rejoined.is_some() {
+            return None;
+        }
         for (_, verdict) in report.verdicts.iter_mut().chain(&mut report.advice) {
             if let Verdict::Refused(error) = verdict {
                 error.diagnostics.relocate(self.original, |span| Span {
@@ -102,7 +105,7 @@ impl<'a> Skeleton<'a> {
         for rewrite in report.rewrite.iter_mut().flatten().chain(partial) {
             *rewrite = self.fill(rewrite, self.rewritten_runs())?.into();
         }
-        report.rejoined.is_none().then_some(report)
+        Some(report)
     }
 
     /// Where a position of the skeleton lies in the original.

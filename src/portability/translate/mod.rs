@@ -8,6 +8,7 @@ mod item;
 mod search;
 mod spellings;
 
+use std::cell::LazyCell;
 use std::fmt;
 
 pub use change::{Change, Omission};
@@ -117,9 +118,9 @@ impl Translator {
             let outcomes = self.translate_each(&mended, runtimes).into_iter();
             return outcomes.map(|outcome| outcome.map(Translation::after_rejoining)).collect();
         }
-        let meaning = self.meaning(text);
+        let meaning = LazyCell::new(|| self.meaning(text));
         // Where the default reading refuses the string, a runtime that takes it is believed.
-        let is_in_doubt = self.written_for.is_none() && !matches!(meaning, Ok((_, None)));
+        let is_in_doubt = self.written_for.is_none() && self.author().parse_bytes(text).is_err();
         let translate = |&to: &Runtime| {
             if is_in_doubt && let Some(own) = whole_reading(self.parser().runtime(to), text) {
                 return self.translate_as(text, &own, to);
